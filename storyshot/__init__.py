@@ -1,0 +1,1 @@
+"""Visual tests for Storybook, Ladle and Histoire."""
