@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from storyshot.compare.arrays import Box, Mask, Pixels, area, bounding_box, pack
 
@@ -47,8 +48,8 @@ def content_box(pixels: Pixels) -> Box | None:
 
 def _region(mask: Mask, within: Box) -> _Region:
     part = mask[area(within)]
-    left, right, gap_x, cut_x = _extent(part.any(axis=0), within[0])
-    top, bottom, gap_y, cut_y = _extent(part.any(axis=1), within[1])
+    left, right, gap_x, cut_x = _extent(np.flatnonzero(part.any(axis=0)) + within[0])
+    top, bottom, gap_y, cut_y = _extent(np.flatnonzero(part.any(axis=1)) + within[1])
     width, height = right - left, bottom - top
     if gap_x > gap_y:
         halves = (left, top, cut_x - left, height), (cut_x, top, right - cut_x, height)
@@ -57,9 +58,8 @@ def _region(mask: Mask, within: Box) -> _Region:
     return _Region((left, top, width, height), max(gap_x, gap_y), halves)
 
 
-def _extent(occupied: Mask, origin: int) -> tuple[int, int, int, int]:
+def _extent(positions: NDArray[np.intp]) -> tuple[int, int, int, int]:
     """Along one axis: where the set pixels start and stop, their widest gap, and where that gap ends."""
-    positions = np.flatnonzero(occupied) + origin
     gaps = np.diff(positions, prepend=positions[0] - 1) - 1
     widest = np.flatnonzero(gaps == gaps.max())
     # Of equal gaps the middle one halves the work that is left.
