@@ -1,0 +1,3 @@
+from storyshot.cli import main
+
+main()

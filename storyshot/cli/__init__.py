@@ -1,0 +1,61 @@
+"""The command line. Commands parse, call and print; each imports what it needs only when it runs."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from storyshot._version import __version__
+from storyshot.cli.diff import diff
+from storyshot.errors import StoryshotError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"storyshot {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _storyshot(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Visual tests for Storybook, Ladle and Histoire.
+
+    Exit codes: 0 all is well, 1 the catalog needs a person, 2 storyshot could not do the job.
+    """
+
+
+app.command()(diff)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Redirected output on Windows is not UTF-8, and story names may be in any script.
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="storyshot")
+    except StoryshotError as error:
+        _fail(str(error))
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}. Check the permissions and the free disk space.")
+    except Exception:
+        # Python's own exit code for this is 1, which would read as "a story changed".
+        import traceback
+
+        traceback.print_exc()
+        _fail("This is a fault in storyshot. Please report it with the lines above.")
+
+
+def _fail(message: str) -> None:
+    from storyshot.text import for_log
+
+    typer.echo(f"Error: {for_log(message)}", err=True)
+    sys.exit(2)

@@ -1,0 +1,25 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+CatalogArgument = Annotated[
+    str | None,
+    typer.Argument(help="A built folder or a URL. Left out, the config's, else a usual output folder."),
+]
+ConfigOption = Annotated[
+    Path | None, typer.Option("--config", metavar="FILE", help="The config file. [default: storyshot.yaml]")
+]
+BaselinesOption = Annotated[
+    Path | None,
+    typer.Option("--baselines", metavar="DIR", help="The baselines. [default: storyshot-baselines]"),
+]
+OutOption = Annotated[
+    Path | None, typer.Option("--out", metavar="DIR", help="The results folder. [default: storyshot-results]")
+]
+AllowCiWriteOption = Annotated[
+    bool,
+    typer.Option("--allow-ci-write", help="Write baselines although this is CI. Never in a merge queue."),
+]

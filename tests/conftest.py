@@ -1,0 +1,23 @@
+import os
+
+import pytest
+
+from storyshot import environment
+
+
+def pytest_configure():
+    # The tests run in CI too, and must see the machine of a user who is not.
+    for name in (
+        "STORYSHOT_VERIFY_ONLY",
+        *environment._CI_VARIABLES,
+        *environment._BRANCH_VARIABLES,
+        *environment._EXACT_QUEUE_SIGNS,
+        *environment._COMMIT_VARIABLES,
+    ):
+        os.environ.pop(name, None)
+
+
+@pytest.fixture
+def in_tmp_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
