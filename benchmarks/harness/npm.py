@@ -12,6 +12,8 @@ SCRIPTS = ROOT / "js"
 def install() -> None:
     installed = ROOT / "node_modules" / ".package-lock.json"
     if not installed.exists() or installed.stat().st_mtime < (ROOT / "package-lock.json").stat().st_mtime:
+        # Not `npm ci`, which wants odiff's binaries for all platforms locked; only Linux x64's is.
         # Install scripts are what would download browsers.
-        command = ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"]
-        subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=True)
+        command = ["npm", "install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund"]
+        if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+            raise SystemExit(f"npm could not install the peers in {ROOT}. Its output is above.")

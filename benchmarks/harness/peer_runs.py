@@ -44,18 +44,19 @@ def lost_pixel(job: Job) -> Iterator[Sample]:
     # Its Histoire mode refuses a URL. Its page mode takes the same shots with the same code.
     pages = [{"name": str(n), "path": f"/{story.path}"} for n, story in enumerate(job.catalog.stories)]
     with serve(job.catalog) as url:
-        config = {
+        sources: dict[str, dict[str, object]] = {
             "storybook": {"storybookShots": {"storybookUrl": url}},
             "ladle": {"ladleShots": {"ladleUrl": url}},
             "histoire": {"pageShots": {"baseUrl": url, "pages": pages}},
-        }[job.catalog.kind]
-        settings = {
+        }
+        config = {
+            **sources[job.catalog.kind],
             "generateOnly": True,
             "imagePathBaseline": "shots",
             "shotConcurrency": job.workers,
             "browserLaunchOptions": {"chromium": {"executablePath": str(_offline_browser(job))}},
         }
-        source = f"module.exports = {json.dumps({**config, **settings})};"
+        source = f"module.exports = {json.dumps(config)};"
         (job.folder / "lostpixel.config.js").write_text(source, encoding="utf-8")
         usage = _run(job, BIN / "lost-pixel", "update")
     yield _sample(job, LOST_PIXEL, _shots_written(job), usage)

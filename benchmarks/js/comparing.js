@@ -1,13 +1,15 @@
-// Times the Node comparators from two file names to a verdict, leaving out their start-up.
+// Times the Node comparators from two file names to a verdict, leaving out Node's start-up.
 // Usage: node comparing.js BEFORE AFTER THRESHOLD REPEATS
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { ODiffServer } from "odiff-bin";
+import { findBinary } from "odiff-bin/binary.js";
 import pixelmatch from "pixelmatch";
 import { PNG } from "pngjs";
 
 const [beforeFile, afterFile] = process.argv.slice(2);
 const [threshold, repeats] = process.argv.slice(4).map(Number);
-const odiff = new ODiffServer();
+const odiff = findBinary();
+const ODIFF_DIFFERENT = 22;
 
 const comparators = {
   pixelmatch() {
@@ -15,22 +17,24 @@ const comparators = {
     const options = { threshold, includeAA: true };
     return pixelmatch(before.data, after.data, null, before.width, before.height, options);
   },
-  async odiff() {
-    // Without an output file it draws no diff image, like the others here.
-    return (await odiff.compare(beforeFile, afterFile, undefined, { threshold })).diffCount ?? 0;
+  odiff() {
+    // Its server mode always writes a diff image, so the program is started each time.
+    const options = [`--threshold=${threshold}`, "--parsable-stdout"];
+    const { status, stdout, stderr } = spawnSync(odiff, [beforeFile, afterFile, ...options]);
+    if (status !== ODIFF_DIFFERENT) throw new Error(`odiff exited with ${status}: ${stderr}`);
+    return Number.parseInt(stdout, 10);
   },
 };
 
 const timings = {};
 for (const [name, compare] of Object.entries(comparators)) {
-  const pixels = await compare();
+  const pixels = compare();
   const seconds = [];
   while (seconds.length < repeats) {
     const start = performance.now();
-    await compare();
+    compare();
     seconds.push((performance.now() - start) / 1000);
   }
   timings[name] = { pixels, seconds };
 }
-odiff.stop();
 console.log(JSON.stringify(timings));
