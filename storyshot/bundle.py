@@ -1,4 +1,4 @@
-"""Joins ES modules into one classic script, for places that cannot load modules: init scripts and file: pages.
+"""Joins ES modules into one classic script, for init scripts and file: pages, which cannot load modules.
 
 Only what storyshot's own scripts use is understood: `import { a, b } from "./x.js"`, and `export` before a
 `const`, `function` or `class`. Imports may not form a cycle.

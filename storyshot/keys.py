@@ -54,5 +54,5 @@ class KeyRegistry:
             owner = self._owners.setdefault(path.casefold(), name)
             if owner != name:
                 raise StoryshotError(
-                    f"{owner!r} and {name!r} would share one baseline on macOS and Windows. Rename one of them."
+                    f"{owner!r} and {name!r} would share one baseline on macOS and Windows. Rename one."
                 )
