@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from storyshot._version import __version__
+from storyshot.cli.accept import accept
 from storyshot.cli.diff import diff
 from storyshot.errors import StoryshotError
 
@@ -32,6 +33,7 @@ def _storyshot(
     """
 
 
+app.command()(accept)
 app.command()(diff)
 
 

@@ -17,6 +17,7 @@ from storyshot.keys import key_stem
 from storyshot.results.model import RESULTS_VERSION, Results
 
 RESULTS_FILE = "results.json"
+MAX_FILE_BYTES = 256 * 2**20
 ImageKind = Literal["candidates", "baselines", "diffs", "takes", "retakes", "thumbnails"]
 
 _PURPOSE = "Results of a storyshot run. The next run empties this folder."
@@ -83,6 +84,8 @@ class ResultsFolder:
         try:
             path = (self.path / relative).resolve()
             if path.is_relative_to(self.path.resolve()) and path.is_file():
+                if path.stat().st_size > MAX_FILE_BYTES:
+                    raise StoryshotError(f"{path} is over the limit of 256 MiB. Check where it came from.")
                 return path.read_bytes()
         except (OSError, ValueError, RuntimeError):
             pass
@@ -95,4 +98,4 @@ class ResultsFolder:
         file = self.path / RESULTS_FILE
         if not file.is_file():
             raise StoryshotError(f"{self.path} holds no finished run. Run `storyshot run` first.")
-        return parse_results(file.read_bytes(), str(file))
+        return parse_results(self.read_image(RESULTS_FILE), str(file))

@@ -1,0 +1,104 @@
+"""Sorts the shots that need a person into as few decisions as is safe."""
+
+import hashlib
+from collections import Counter, defaultdict
+from typing import Literal, get_args
+
+from storyshot.results import Record, Results, Shot
+from storyshot.text import count, one_line
+
+# In the order in which a person should look at them. `passed` holds shots with a gating finding.
+GroupStatus = Literal["error", "flaky", "changed", "new", "moved", "removed", "passed", "skipped"]
+
+_TITLE_LENGTH = 160
+_TITLE_CAUSES = 2
+
+
+class Group(Record):
+    id: str
+    """The same for the same results, so that a saved review can refer to it."""
+    title: str
+    status: GroupStatus
+    keys: list[str]
+    """A story's modes are next to each other."""
+
+
+def renames(results: Results) -> dict[str, Shot]:
+    """The removed shot that each new shot continues, by the new shot's key."""
+    removed = {shot.key: shot for shot in results.shots if shot.status == "removed"}
+    return {
+        shot.key: removed[shot.moved_from]
+        for shot in results.shots
+        if shot.status == "new" and shot.moved_from in removed
+    }
+
+
+def group_shots(results: Results) -> list[Group]:
+    """Each shot that needs attention is in one group. A renamed shot is there under its new key alone."""
+    renamed = renames(results)
+    continued = {shot.key for shot in renamed.values()}
+    members: defaultdict[tuple[GroupStatus, str], list[Shot]] = defaultdict(list)
+    for shot in sorted(results.shots, key=lambda shot: (shot.story, shot.mode)):
+        if shot.needs_attention and shot.key not in continued:
+            members[_identity(shot, renamed=shot.key in renamed)].append(shot)
+    groups = [
+        Group(
+            id=hashlib.sha256(ascii((status, bond)).encode()).hexdigest()[:12],
+            title=one_line(_title(status, shots), _TITLE_LENGTH),
+            status=status,
+            keys=[shot.key for shot in shots],
+        )
+        for (status, bond), shots in members.items()
+    ]
+    return sorted(groups, key=lambda group: (get_args(GroupStatus).index(group.status), -len(group.keys)))
+
+
+def _identity(shot: Shot, *, renamed: bool) -> tuple[GroupStatus, str]:
+    """The status of a shot's group, and what all of that group's members have in common."""
+    if shot.status == "error":
+        return "error", _first_line(shot.error)
+    if shot.blocked:
+        return shot.status, f"blocked {shot.story}"
+    if renamed and not shot.diff:
+        return "moved", ""
+    if renamed:
+        return "changed", f"renamed {shot.signature or shot.key}"
+    if shot.status == "changed":
+        return "changed", f"cause {shot.signature}" if shot.signature else f"alone {shot.key}"
+    if shot.status == "flaky":
+        return "flaky", shot.story
+    return shot.status, _component(shot)
+
+
+def _title(status: GroupStatus, shots: list[Shot]) -> str:
+    first = shots[0]
+    if status == "error":
+        return _first_line(first.error) or "The story failed"
+    if first.blocked:
+        rules = sorted({finding.rule for shot in shots for finding in shot.findings if finding.gates})
+        return f"{first.story}: fails {', '.join(rules)}"
+    if status == "moved":
+        return "Renamed, with the same pixels"
+    if status == "changed":
+        return ("Renamed, and " if first.status == "new" else "") + _shared_causes(shots)
+    return first.story if status == "flaky" else _component(first)
+
+
+def _shared_causes(shots: list[Shot]) -> str:
+    """The commonest causes, without their elements where those differ from shot to shot."""
+    if not shots[0].causes:
+        return shots[0].story
+    causes = Counter(cause for shot in shots for cause in dict.fromkeys(shot.causes))
+    if causes[shots[0].causes[0]] < len(shots):
+        causes = Counter(cause.split(": ", 1)[-1].split("; ")[0] for cause in causes.elements())
+    named = [cause for cause, _ in causes.most_common(_TITLE_CAUSES)]
+    rest = len(causes) - len(named)
+    return "; ".join(named) + (f"; {count(rest, 'more cause')}" if rest else "")
+
+
+def _component(shot: Shot) -> str:
+    return shot.title or shot.story.split("--")[0]
+
+
+def _first_line(text: str | None) -> str:
+    return (text or "").strip().split("\n")[0]
