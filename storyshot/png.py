@@ -28,12 +28,16 @@ def _damaged(name: str, problem: str) -> StoryshotError:
     return StoryshotError(f"{name} {problem}. Restore it from git, or delete it and run again.")
 
 
-def _chunks(data: bytes, name: str) -> Iterator[tuple[bytes, memoryview]]:
+def refuse_lfs_pointer(data: bytes, name: str) -> None:
     if data.startswith(_LFS_POINTER):
         raise StoryshotError(
             f"{name} is a Git LFS pointer, not an image. "
             "Run `git lfs pull`, or set `lfs: true` on actions/checkout."
         )
+
+
+def _chunks(data: bytes, name: str) -> Iterator[tuple[bytes, memoryview]]:
+    refuse_lfs_pointer(data, name)
     if not data.startswith(_SIGNATURE + b"\0\0\0\rIHDR"):
         raise _damaged(name, "is not a PNG image")
     view, start = memoryview(data), len(_SIGNATURE)

@@ -1,6 +1,5 @@
 """Baselines as PNG files, committed with the code."""
 
-import hashlib
 from collections.abc import Mapping
 
 from storyshot import png
@@ -13,9 +12,7 @@ class FileStore(BaselineStore):
 
     def digests(self, key: str) -> Digests | None:
         image = self._image(key)
-        if image is None:
-            return None
-        return Digests(png.image_digest(image, str(self.path(key))), hashlib.sha256(image).hexdigest())
+        return None if image is None else Digests.of(image, str(self.path(key)))
 
     def _image(self, key: str) -> bytes | None:
         path = self.path(key)

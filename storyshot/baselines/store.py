@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, final
 
-from storyshot import environment
+from storyshot import environment, png
 from storyshot.baselines.description import Description, read_description
 from storyshot.errors import StoryshotError
 from storyshot.files import write_atomically
@@ -23,19 +23,23 @@ class Digests:
     file: str
     """SHA-256 of the whole PNG file."""
 
+    @classmethod
+    def of(cls, image: bytes, name: str) -> "Digests":
+        return cls(png.image_digest(image, name), hashlib.sha256(image).hexdigest())
+
 
 @dataclass(frozen=True)
 class Baseline:
     image: bytes
     description: Description | None
-
-    @property
-    def sha256(self) -> str:
-        return hashlib.sha256(self.image).hexdigest()
+    sha256: str
+    """`Digests.file`. It is not the hash of `image` where that stands in for a file never published."""
 
 
 class BaselineStore(ABC):
     suffix: ClassVar[str]
+    may_lack_images: ClassVar[bool] = False
+    """Whether a baseline can exist without its image, so that a shot that passes is worth keeping."""
 
     def __init__(self, root: Path, *, allow_ci_write: bool = False) -> None:
         self.root = root
@@ -64,8 +68,18 @@ class BaselineStore(ABC):
     def _image(self, key: str) -> bytes | None: ...
 
     def read(self, key: str) -> Baseline | None:
-        image = self._image(key)
-        return None if image is None else Baseline(image, read_description(image, str(self.path(key))))
+        digests, image = self.digests(key), self._image(key)
+        if digests is None or image is None:
+            return None
+        return Baseline(image, read_description(image, str(self.path(key))), digests.file)
+
+    def unpublished(self) -> list[str]:
+        """The stems of the baselines whose images other machines cannot get."""
+        return []
+
+    def next_steps(self) -> list[str]:
+        """What a person does after a write besides committing the folder, in sentences."""
+        return []
 
     @final
     def check_writable(self) -> None:
@@ -85,6 +99,8 @@ class BaselineStore(ABC):
         """Set each key's baseline to a PNG, or delete it for None. Each is replaced whole or not at all."""
         self.check_writable()
         images = {key: image for key, image in changes.items() if image is not None}
+        for key, image in images.items():
+            png.image_digest(image, key)  # Refuses a damaged image before any is written.
         descriptions = {key: read_description(image, key) for key, image in images.items()}
         self._put(images)
         for key, description in descriptions.items():

@@ -45,6 +45,7 @@ def accept(
         done=[key for key, verdict in verdicts.items() if verdict is None],
         refused=[verdict for verdict in verdicts.values() if isinstance(verdict, Refusal)],
         dry_run=dry_run,
+        next_steps=store.next_steps() if writes and not dry_run else [],
     )
 
 

@@ -37,6 +37,8 @@ class Outcome(Record):
     """Keys that were accepted before."""
     refused: list[Refusal] = []
     dry_run: bool = False
+    next_steps: list[str] = []
+    """What the store asks for besides a commit."""
 
     @property
     def exit_code(self) -> int:
@@ -47,7 +49,7 @@ class Outcome(Record):
 
     def summary_lines(self, baselines: Path) -> list[str]:
         """What was left and why, the counts, and last what to commit."""
-        return [*self._refusal_lines(), self._counts(), *self._commit_lines(baselines)]
+        return [*self._refusal_lines(), self._counts(), *self.next_steps, *self._commit_lines(baselines)]
 
     def _refusal_lines(self) -> list[str]:
         keys_by_reason = defaultdict(list)
