@@ -14,10 +14,35 @@ _BRANCH_VARIABLES = (
     "SYSTEM_PULLREQUEST_SOURCEBRANCH",
     "BRANCH_NAME",
     "CHANGE_BRANCH",
+    "GIT_BRANCH",
     "TRAVIS_BRANCH",
+    "TRAVIS_PULL_REQUEST_BRANCH",
+    "BITBUCKET_BRANCH",
+    "DRONE_SOURCE_BRANCH",
+    "CODEBUILD_WEBHOOK_HEAD_REF",
 )
-_CI_VARIABLES = ("CI", "GITHUB_ACTIONS", "GITLAB_CI", "TF_BUILD", "JENKINS_URL", "TEAMCITY_VERSION")
-_COMMIT_VARIABLES = ("GITHUB_SHA", "CI_COMMIT_SHA", "CIRCLE_SHA1", "BUILDKITE_COMMIT", "BUILD_SOURCEVERSION")
+_CI_VARIABLES = (
+    "CI",
+    "GITHUB_ACTIONS",
+    "GITLAB_CI",
+    "TF_BUILD",
+    "JENKINS_URL",
+    "TEAMCITY_VERSION",
+    "CIRCLECI",
+    "BUILDKITE",
+    "CODEBUILD_BUILD_ID",
+)
+_COMMIT_VARIABLES = (
+    "GITHUB_SHA",
+    "CI_COMMIT_SHA",
+    "CIRCLE_SHA1",
+    "BUILDKITE_COMMIT",
+    "BUILD_SOURCEVERSION",
+    "BITBUCKET_COMMIT",
+    "TRAVIS_COMMIT",
+    "GIT_COMMIT",
+)
+_PULL_REQUEST_VARIABLES = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_IID", "SYSTEM_PULLREQUEST_PULLREQUESTID")
 
 
 def _is_on(variable: str) -> bool:
@@ -37,9 +62,15 @@ def verify_only_sign() -> str | None:
         if os.environ.get(variable) == value:
             return f"{variable} is {value}"
     for variable in _BRANCH_VARIABLES:
-        if os.environ.get(variable, "").removeprefix("refs/heads/").startswith(_QUEUE_BRANCHES):
+        # Jenkins puts the remote before the branch.
+        branch = os.environ.get(variable, "").removeprefix("refs/heads/").removeprefix("origin/")
+        if branch.startswith(_QUEUE_BRANCHES):
             return f"{variable} is a merge queue's branch"
     return None
+
+
+def is_pull_request() -> bool:
+    return any(map(_is_on, _PULL_REQUEST_VARIABLES))
 
 
 def ci_commit() -> str | None:

@@ -13,6 +13,7 @@ def pytest_configure():
         *environment._BRANCH_VARIABLES,
         *environment._EXACT_QUEUE_SIGNS,
         *environment._COMMIT_VARIABLES,
+        *environment._PULL_REQUEST_VARIABLES,
     ):
         os.environ.pop(name, None)
 

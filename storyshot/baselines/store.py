@@ -38,8 +38,6 @@ class Baseline:
 
 class BaselineStore(ABC):
     suffix: ClassVar[str]
-    may_lack_images: ClassVar[bool] = False
-    """Whether a baseline can exist without its image, so that a shot that passes is worth keeping."""
 
     def __init__(self, root: Path, *, allow_ci_write: bool = False) -> None:
         self.root = root
@@ -76,6 +74,10 @@ class BaselineStore(ABC):
     def unpublished(self) -> list[str]:
         """The stems of the baselines whose images other machines cannot get."""
         return []
+
+    def wants_passed_shots(self) -> bool:
+        """Whether this run's results should hold the shots that pass, to supply unpublished images."""
+        return False
 
     def next_steps(self) -> list[str]:
         """What a person does after a write besides committing the folder, in sentences."""

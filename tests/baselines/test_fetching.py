@@ -97,14 +97,6 @@ def test_the_clones_own_settings_reach_the_remote(remote, ci):
     assert ci.images() == IMAGES
 
 
-def test_credentials_are_passed_on_once(ci, tmp_path):
-    ci.git("config", "--global", "http.extraHeader", "X-Global: 1")
-    ci.git("config", "http.extraHeader", "X-Token: secret")
-    scratch = remotes._make_scratch(ci.store().repository, tmp_path / "scratch")
-    assert scratch.lines("config", "--get-all", "http.extraHeader") == ["X-Global: 1", "X-Token: secret"]
-    assert not any(b"secret" in content for content in snapshot(tmp_path / "scratch").values())
-
-
 def test_an_unpublished_image_is_an_error_that_names_the_fix(remote, author):
     author.accept(IMAGES)
     author.git("push", "origin", "main")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from storyshot import environment
 from storyshot.baselines.git import remote, tree
 from storyshot.baselines.git.local import UNPUBLISHED_REF, AcceptedImages, Downloads
 from storyshot.baselines.git.pointer import format_pointer, read_pointer
@@ -19,7 +20,6 @@ class GitStore(BaselineStore):
     """Git is first called when an image is needed: a run in which every shot matches reads only pointers."""
 
     suffix = ".sha256"
-    may_lack_images = True
 
     def __init__(self, root: Path, cache: Path, *, allow_ci_write: bool = False) -> None:
         super().__init__(root, allow_ci_write=allow_ci_write)
@@ -89,6 +89,10 @@ class GitStore(BaselineStore):
                 return [key for key, at in pointers.items() if seen.entries.keys().isdisjoint(tree.names(at))]
         except StoryshotError:
             return [key for key, pointer in pointers.items() if tree.names(pointer)[0] in waiting]
+
+    def wants_passed_shots(self) -> bool:
+        # Which images the remote lacks cannot be known without asking it, and only merged code supplies them.
+        return not environment.is_pull_request()
 
     def next_steps(self) -> list[str]:
         waiting = self.repository.tip(UNPUBLISHED_REF)
