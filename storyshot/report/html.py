@@ -3,12 +3,15 @@
 import base64
 import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment
 
+from storyshot import png
 from storyshot.bundle import bundle
+from storyshot.errors import StoryshotError
 from storyshot.files import write_atomically
 from storyshot.report import facts
 from storyshot.results import Results, ResultsFolder, Shot
@@ -26,11 +29,11 @@ _LISTED_FIELDS = {"key", "story", "mode", "status", "title", "name", "notes", "f
 
 def write_report(results: Results, folder: ResultsFolder) -> Path:
     path = folder.path / REPORT_FILE
-    write_atomically(path, render(results).encode())
+    write_atomically(path, render(results, folder).encode())
     return path
 
 
-def render(results: Results, forecast: "Outcome | None" = None) -> str:
+def render(results: Results, folder: ResultsFolder, forecast: "Outcome | None" = None) -> str:
     """With `forecast`, a dry run of accepting everything, the page is one that a server stands behind."""
     style = "".join(file.read_text(encoding="utf-8") for file in sorted(_VIEWER.glob("styles/*.css")))
     script = bundle(_VIEWER / "main.js")
@@ -45,11 +48,11 @@ def render(results: Results, forecast: "Outcome | None" = None) -> str:
         style=style,
         script=script,
         # Only `<` could end the element that holds the data.
-        data=json.dumps(_page_data(results, forecast), separators=(",", ":")).replace("<", "\\u003c"),
+        data=json.dumps(_page_data(results, folder, forecast), separators=(",", ":")).replace("<", "\\u003c"),
     )
 
 
-def _page_data(results: Results, forecast: "Outcome | None") -> dict[str, object]:
+def _page_data(results: Results, folder: ResultsFolder, forecast: "Outcome | None") -> dict[str, object]:
     """`PageData` of viewer/types.d.ts."""
     pending = [shot for shot in results.shots if shot.needs_attention]
     obstacles = {shot.key: obstacle for shot in pending if (obstacle := _obstacle(shot, results))}
@@ -63,13 +66,21 @@ def _page_data(results: Results, forecast: "Outcome | None") -> dict[str, object
         "facts": _run_facts(results),
         "warnings": results.warnings,
         "groups": [group.model_dump() for group in group_shots(results)],
-        "shots": [
-            shot.model_dump(exclude_defaults=True, include=None if shot.needs_attention else _LISTED_FIELDS)
-            for shot in results.shots
-        ],
+        "shots": [_shot_data(shot, folder) for shot in results.shots],
         "obstacles": obstacles,
         "done": forecast.done if forecast else [],
     }
+
+
+def _shot_data(shot: Shot, folder: ResultsFolder) -> dict[str, object]:
+    if not shot.needs_attention:
+        return shot.model_dump(exclude_defaults=True, include=_LISTED_FIELDS)
+    evidence = []
+    for take in shot.takes[:2]:
+        # Takes may differ in size from each other. A lost one leaves the rest of the report standing.
+        with suppress(StoryshotError):
+            evidence.append({"path": take, "size": png.size(folder.read_image(take))})
+    return shot.model_dump(exclude_defaults=True) | {"evidence": evidence}
 
 
 def _obstacle(shot: Shot, results: Results) -> str | None:

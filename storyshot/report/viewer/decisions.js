@@ -1,6 +1,6 @@
 /** What the reviewer has decided and noted so far. Nothing here touches a baseline. */
 /** @import { Item, Route, Verdict } from "./types.js" */
-import { recall, remember } from "./storage.js";
+import { makeRoomFor, recall, remember } from "./storage.js";
 
 /** @typedef {{ route: Route, earlier: [string, Verdict | undefined][] }} Step */
 
@@ -29,6 +29,7 @@ export class Decisions {
   }
 
   #save() {
+    makeRoomFor(this.#run);
     const record = { verdicts: [...this.#verdicts], notes: [...this.#notes], steps: this.#steps.slice(-50) };
     this.unsaved = !remember(this.#run, record);
   }

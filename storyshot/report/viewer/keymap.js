@@ -104,6 +104,6 @@ export function legend() {
       h("dt", {}, label),
       h("dd", {}, ...keys.map((key) => h("kbd", {}, cap(key)))),
     ]);
-    return h("section", {}, h("h3", {}, heading), h("dl", {}, ...rows));
+    return h("section", {}, h("h3", { class: "topic" }, heading), h("dl", {}, ...rows));
   });
 }

@@ -33,6 +33,12 @@ const everywhere = {
   nextGroup: () => review.openNeighbour(1),
   previousGroup: () => review.openNeighbour(-1),
   filter: bar.focusFilter,
+  note() {
+    const { route, group } = review;
+    if (!group) return;
+    review.go({ view: "shot", key: ("key" in route && route.key) || group.items[0].key });
+    views.shot.actions.note();
+  },
   help: () => help.showModal(),
   theme() {
     const dark =
@@ -91,6 +97,17 @@ addEventListener("click", (event) => {
   // After a click with the mouse, Enter must not press the same button again.
   if (event.detail) focusView();
   action();
+});
+
+// A list that was opened with the mouse hands the keys back, or the next `a` would pick "All modes".
+let usedMouse = false;
+for (const type of ["pointerdown", "keydown"]) {
+  addEventListener(type, () => {
+    usedMouse = type === "pointerdown";
+  });
+}
+byId("filter").addEventListener("change", ({ target }) => {
+  if (usedMouse && target instanceof HTMLSelectElement) focusView();
 });
 
 addEventListener("popstate", () => review.go(readAddress()));

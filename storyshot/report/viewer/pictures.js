@@ -12,17 +12,19 @@ export function imageUrl(path) {
 
 /** Before and after, two takes, one image, or none. @param {Item} item @returns {Side[]} */
 export function sidesOf(item) {
-  const { takes = [], origin, status } = item;
+  const { origin, status } = item;
+  if (status === "flaky" || status === "error") {
+    return (item.evidence ?? []).map(({ path, size }, index) => {
+      return { label: status === "flaky" ? `Take ${index + 1}` : "On screen", url: imageUrl(path), size };
+    });
+  }
   const size = item.size ?? item.baseline_size ?? [1280, 720];
   const sizeBefore = item.baseline_size ?? origin?.baseline_size ?? size;
   /** @type {[string, string | undefined, Size][]} */
-  const sides =
-    takes.length && (status === "flaky" || status === "error")
-      ? takes.slice(0, 2).map((take, i) => [status === "flaky" ? `Take ${i + 1}` : "On screen", take, size])
-      : [
-          [status === "removed" ? "Removed" : "Before", item.baseline ?? origin?.baseline, sizeBefore],
-          [status === "new" && !origin ? "New" : "After", item.candidate, size],
-        ];
+  const sides = [
+    [status === "removed" ? "Removed" : "Before", item.baseline ?? origin?.baseline, sizeBefore],
+    [status === "new" && !origin ? "New" : "After", item.candidate, size],
+  ];
   return sides.flatMap(([label, path, size]) => (path ? { label, url: imageUrl(path), size } : []));
 }
 

@@ -18,3 +18,13 @@ export function remember(name, value) {
     return false;
   }
 }
+
+const KEPT_RUNS = 10;
+
+/** Forgets all but the latest runs, since every report on a disk or a host shares one small store.
+ * @param {string} run */
+export function makeRoomFor(run) {
+  const runs = [...new Set([run, ...(recall("runs") ?? [])])];
+  if (!remember("runs", runs.slice(0, KEPT_RUNS))) return;
+  for (const old of runs.slice(KEPT_RUNS)) localStorage.removeItem(`storyshot:${old}`);
+}

@@ -33,7 +33,8 @@ export interface Shot {
   candidate?: string;
   baseline?: string;
   diff?: string;
-  takes?: string[];
+  /** The takes of a flaky shot, or what was on screen at an error. */
+  evidence?: { path: string; size: Size }[];
   candidate_sha256?: string;
   baseline_sha256?: string;
   size?: Size;
