@@ -7,7 +7,14 @@ import typer
 
 from storyshot._version import __version__
 from storyshot.cli.accept import accept
+from storyshot.cli.baselines import baselines_app
 from storyshot.cli.diff import diff
+from storyshot.cli.doctor import doctor
+from storyshot.cli.init import init
+from storyshot.cli.merge import merge
+from storyshot.cli.report import report
+from storyshot.cli.review import review
+from storyshot.cli.schema import schema
 from storyshot.errors import StoryshotError
 
 app = typer.Typer(
@@ -33,8 +40,15 @@ def _storyshot(
     """
 
 
+app.command()(review)
 app.command()(accept)
+app.command()(merge)
+app.command()(report)
 app.command()(diff)
+app.add_typer(baselines_app)
+app.command()(init)
+app.command()(doctor)
+app.command()(schema)
 
 
 def main() -> None:

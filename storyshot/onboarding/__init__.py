@@ -1,0 +1,1 @@
+"""The first five minutes: `init` and `doctor`."""
