@@ -1,0 +1,1 @@
+"""The steps of `action.yml`. Nothing else imports this package."""
