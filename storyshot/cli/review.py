@@ -33,8 +33,9 @@ def review(
     """
     from storyshot.baselines import open_store
     from storyshot.config import load_config
+    from storyshot.review.launch import review_in_browser
     from storyshot.review.source import open_results
-    from storyshot.text import for_log
+    from storyshot.review.terminal import review_in_terminal
 
     config = load_config(config_file, baselines=baselines)
     store = open_store(config, allow_ci_write=allow_ci_write)
@@ -45,17 +46,9 @@ def review(
             typer.echo("Nothing to review: every shot passed or was skipped.", err=True)
             return
         if terminal:
-            from storyshot.review.terminal import review_in_terminal
-
             outcome = review_in_terminal(results, folder, store, new_renderer=new_renderer)
         else:
-            from storyshot.review.launch import review_in_browser
-
             outcome = review_in_browser(
                 results, folder, store, new_renderer=new_renderer, port=port, open_browser=not no_open
             )
-
-    for line in outcome.change_lines():
-        typer.echo(for_log(line))
-    typer.echo(for_log("\n".join(outcome.summary_lines(store.root))), err=True)
     raise typer.Exit(outcome.exit_code)

@@ -9,6 +9,7 @@ from storyshot.errors import StoryshotError
 from storyshot.results import Results, ResultsFolder
 from storyshot.review.outcome import Outcome
 from storyshot.review.server import ReviewServer
+from storyshot.text import for_log
 
 _NOBODY_THERE = """There is no browser to open and no terminal to ask in. These work without either:
   storyshot accept --all --dry-run    lists what would be accepted
@@ -26,7 +27,7 @@ def review_in_browser(
     port: int = 0,
     open_browser: bool = True,
 ) -> Outcome:
-    """Returns when the page has ended the review."""
+    """Wait for the page to end the review, and say what to commit."""
     server = ReviewServer(results, folder, store, new_renderer=new_renderer)
 
     async def invite(url: str) -> None:
@@ -38,4 +39,6 @@ def review_in_browser(
         print(url, flush=True)
         print("Finish in the page to write the baselines. Ctrl-C stops and writes nothing.", file=sys.stderr)
 
-    return asyncio.run(server.serve(port, invite))
+    outcome = asyncio.run(server.serve(port, invite))
+    print(for_log("\n".join(outcome.summary_lines(store.root))), file=sys.stderr)
+    return outcome

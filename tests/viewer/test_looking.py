@@ -43,7 +43,9 @@ def test_thumbnails_and_panes_start_on_the_content(shot):
 
 def test_swipe_onion_blink_and_diff(shot):
     pane, whole = shot.locator(".pane"), 120 * 40 * 9
-    press(shot, "Enter b 2 . . . . .")
+    press(shot, "Enter b 2")
+    assert min(area(pane, BLUE), area(pane, GREEN)) > whole / 4
+    press(shot, ". " * 10)
     assert (area(pane, BLUE), area(pane, GREEN)) == (0, whole)
     shot.locator(".handle").hover(position={"x": 24, "y": 100})
     shot.mouse.down()

@@ -127,9 +127,10 @@ def test_it_refuses_at_once_where_no_baseline_may_be_written(run, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="macOS and Windows always have a browser")
-def test_with_no_browser_and_no_terminal_it_names_the_commands_that_work(run, tmp_path):
+@pytest.mark.parametrize("options", [[], ["--terminal"]])
+def test_with_no_browser_and_no_terminal_it_names_the_commands_that_work(run, tmp_path, options):
     nothing = dict.fromkeys(("DISPLAY", "WAYLAND_DISPLAY", "TERM", "BROWSER"), "")
-    refused = storyshot("review", cwd=tmp_path, env=nothing)
+    refused = storyshot("review", *options, cwd=tmp_path, env=nothing)
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "storyshot accept --decisions FILE" in refused.stderr
 

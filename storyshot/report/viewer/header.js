@@ -39,7 +39,7 @@ export function header(review) {
   const label = h("span");
   const progress = h("div", { class: "progress" }, label, h("div", {}, ...Object.values(parts)));
   const finish = keyButton("finish", "Finish");
-  fill(byId("controls"), progress, finish, signButton("theme", "◐"), signButton("help", "?"));
+  fill(byId("controls"), progress, finish, signButton("theme"), signButton("help"));
 
   function show() {
     const { open, ...decided } = decisions.tally(queue.items);

@@ -1,16 +1,16 @@
 /** The one key map. It feeds the bindings, the hints on buttons and the `?` dialog. */
-import { h } from "./dom.js";
+import { h, svg } from "./dom.js";
 
 /** @type {Record<string, Record<string, [keys: string[], label: string]>>} */
 const KEY_MAP = {
   Decide: {
-    accept: [["a"], "Accept the group or shot on screen"],
+    accept: [["a"], "Accept the group or shot"],
     reject: [["r"], "Reject it"],
     skip: [["s"], "Skip it"],
-    acceptGroup: [["A"], "Accept the rest of this shot's group"],
+    acceptGroup: [["A"], "Accept the rest of the group"],
     rejectGroup: [["R"], "Reject the rest of the group"],
     skipGroup: [["S"], "Skip the rest of the group"],
-    exclude: [["x"], "Reject the marked shot of a group"],
+    exclude: [["x"], "Reject the marked shot"],
     undo: [["u"], "Undo"],
     note: [["c"], "Write a note"],
     finish: [["f"], "Finish"],
@@ -87,15 +87,22 @@ export function keyButton(action, label, kind = "") {
   return h("button", attributes, h("span", {}, label), hint(action));
 }
 
-/** A button that shows only a sign. @param {string} action @param {string} sign */
-export function signButton(action, sign) {
+const ICONS = {
+  back: "M13 8H3m4-4L3 8l4 4",
+  previousShot: "M10 4 6 8l4 4",
+  nextShot: "m6 4 4 4-4 4",
+  zoomIn: "M4 8h8M8 4v8",
+  zoomOut: "M4 8h8",
+  theme: "M13.5 9.5a5.7 5.7 0 1 1-7-7 5.3 5.3 0 0 0 7 7Z",
+  help: "M5.5 5.5A2.5 2.5 0 1 1 9 7.8c-.7.3-1 .9-1 1.7M8 12.5v.1",
+};
+
+/** The same, with only an icon. @param {keyof typeof ICONS} action */
+export function signButton(action) {
   const [[key], label] = BINDINGS[action];
-  const title = `${label} (${cap(key)})`;
-  return h(
-    "button",
-    { type: "button", class: "sign", "data-action": action, title, "aria-label": label },
-    sign,
-  );
+  const names = { title: `${label} (${cap(key)})`, "aria-label": label };
+  const icon = svg("svg", { class: "icon", viewBox: "0 0 16 16" }, svg("path", { d: ICONS[action] }));
+  return h("button", { type: "button", class: "sign", "data-action": action, ...names }, icon);
 }
 
 export function legend() {

@@ -91,6 +91,14 @@ export class Stage {
     this.moveTo({ x: midX, y: midY, scale });
   }
 
+  /** Where a swipe shows the most: through the largest region. As a share of the pane, from its right edge. */
+  get swipeStart() {
+    const boxes = (this.#item.regions ?? []).map(({ box }) => box);
+    const [largest] = boxes.sort((a, b) => b[2] * b[3] - a[2] * a[3]);
+    const offset = largest ? (largest[0] + largest[2] / 2 - this.camera.x) * this.camera.scale : 0;
+    return clamp(0.5 - offset / this.#frame[0], 0.03, 0.97);
+  }
+
   fitPage() {
     this.#frameBox(pageBox(this.#item), 1);
   }

@@ -25,7 +25,7 @@ export function groupView(review) {
   const element = h(
     "div",
     { class: "group" },
-    h("div", { class: "heading" }, signButton("back", "←"), about),
+    h("div", { class: "heading" }, signButton("back"), about),
     list.element,
     h(
       "div",

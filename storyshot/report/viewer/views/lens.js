@@ -28,7 +28,7 @@ export function lens() {
     slider,
     h("span", { class: "spacer" }),
     boxes,
-    h("div", { class: "zooming" }, signButton("zoomOut", "−"), zoom, signButton("zoomIn", "+")),
+    h("div", { class: "zooming" }, signButton("zoomOut"), zoom, signButton("zoomIn")),
     keyButton("fit", "Fit", "quiet"),
   ];
 
@@ -37,6 +37,8 @@ export function lens() {
     slider.valueAsNumber = clamp(share, 0, 1) * 100;
     element.style.setProperty("--blend", String(slider.valueAsNumber / 100));
   }
+
+  const resetBlend = () => blend(comparison === "swipe" ? stages[0].swipeStart : 0.5);
 
   function draw() {
     const onMove = () => fill(zoom, `${Math.round(stages[0].camera.scale * 100)}%`);
@@ -66,9 +68,9 @@ export function lens() {
     });
     comparison = chosen;
     remember("comparison", chosen);
-    blend(0.5);
     draw();
     for (const [i, stage] of stages.entries()) if (!fitted[i]) stage.moveTo(cameras[i]);
+    resetBlend();
   }
 
   /** In a blink, this stops on one image. @param {number} direction */
@@ -104,6 +106,7 @@ export function lens() {
     show(shown) {
       items = shown;
       draw();
+      resetBlend();
     },
     /** @param {Item} item @param {number} index */
     showRegion: (item, index) => stages[items.indexOf(item)].showRegion(index),

@@ -82,7 +82,12 @@ export function overview(review) {
       { class: "about" },
       h("h3", { title: group.title }, ...withSwatches(group.title)),
       h("p", {}, extent(group)),
-      h("div", { class: "marks" }, ...verdictMarks(group.items, decisions), marked && hint("open")),
+      h(
+        "div",
+        { class: "marks" },
+        ...verdictMarks(group.items, decisions),
+        marked && h("span", { class: "tip" }, hint("open"), " to look closer"),
+      ),
     );
     const choices = h("div", { class: "choices" }, ...(group.items.some((i) => i.decidable) ? buttons : []));
     const attributes = { class: "card", "aria-current": marked && "true", click };
@@ -94,7 +99,7 @@ export function overview(review) {
     start.hidden = !firstOpen();
     nothing.hidden = queue.groups.length > 0;
     const narrow = list.width < NARROW;
-    const room = clamp(Math.floor((list.width - (narrow ? 70 : 600)) / (THUMBNAIL[0] + 8)), 1, 5);
+    const room = clamp(Math.floor((list.width - (narrow ? 60 : 600)) / (THUMBNAIL[0] + 8)), 1, 5);
     const current = review.group;
     const rows = [];
     let marked = -1;

@@ -26,17 +26,11 @@ export function shotView(review) {
   const accept = keyButton("accept", "Accept", "primary");
   const choices = [keyButton("reject", "Reject", "reject"), accept];
   const acceptGroup = keyButton("acceptGroup", "Accept group", "accept");
-  const steps = h(
-    "div",
-    { class: "steps" },
-    signButton("previousShot", "‹"),
-    position,
-    signButton("nextShot", "›"),
-  );
+  const steps = h("div", { class: "steps" }, signButton("previousShot"), position, signButton("nextShot"));
   const element = h(
     "div",
     { class: "shot" },
-    h("div", { class: "heading" }, signButton("back", "←"), about, steps),
+    h("div", { class: "heading" }, signButton("back"), about, steps),
     h("div", { class: "tools" }, ...stages.controls, modes),
     stages.element,
     h("div", { class: "inspector" }, facts, note),
