@@ -1,5 +1,6 @@
 """The command line. Commands parse, call and print; each imports what it needs only when it runs."""
 
+import signal
 import sys
 from typing import Annotated
 
@@ -11,9 +12,12 @@ from storyshot.cli.baselines import baselines_app
 from storyshot.cli.diff import diff
 from storyshot.cli.doctor import doctor
 from storyshot.cli.init import init
+from storyshot.cli.install import install
+from storyshot.cli.listing import list_stories
 from storyshot.cli.merge import merge
 from storyshot.cli.report import report
 from storyshot.cli.review import review
+from storyshot.cli.run import run
 from storyshot.cli.schema import schema
 from storyshot.errors import StoryshotError
 
@@ -40,6 +44,8 @@ def _storyshot(
     """
 
 
+app.command()(run)
+app.command("list")(list_stories)
 app.command()(review)
 app.command()(accept)
 app.command()(merge)
@@ -48,6 +54,7 @@ app.command()(diff)
 app.add_typer(baselines_app)
 app.command()(init)
 app.command()(doctor)
+app.command()(install)
 app.command()(schema)
 
 
@@ -55,6 +62,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # Redirected output on Windows is not UTF-8, and story names may be in any script.
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Being told to stop must close browsers and servers, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         app(prog_name="storyshot")
     except StoryshotError as error:

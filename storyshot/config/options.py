@@ -123,6 +123,8 @@ class ShotOptions(Settings):
     """A CSS selector that must be visible before the shot."""
     selector: str | None = None
     """Shoot only the box around the elements that match."""
+    full_page: bool = True
+    """`false` cuts the shot off at the viewport's height."""
     viewport: Viewport = Field(default_factory=Viewport)
     """`375x667`, a width, or `{width, height}`."""
     ignore: Annotated[list[Ignore], OneOrMore] = []

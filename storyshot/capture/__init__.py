@@ -1,0 +1,1 @@
+"""Browsers, pages, modes and settling: a planned shot in, an image out."""

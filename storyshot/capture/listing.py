@@ -1,0 +1,53 @@
+"""Lists the stories of a dev server that tells them only to a browser."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from playwright.async_api import Error as PlaywrightError
+
+from storyshot.capture.browsers import BrowserChoice, open_browsers
+from storyshot.capture.network import NetworkPolicy
+from storyshot.capture.tab import Tab
+from storyshot.capture.take import StoryError
+from storyshot.config import Config, Mode
+from storyshot.hosting.site import open_site
+from storyshot.hosting.source import Source
+from storyshot_discovery import Catalog, DiscoveryError, Index, make_index
+
+_PATIENCE = 120
+_POLL = 0.5
+
+
+async def _list(config: Config, source: Source, catalog: Catalog, page: str) -> dict[str, Any]:
+    mode = Mode.model_validate({})
+    async with (
+        open_site(source, "/") as site,
+        open_browsers(
+            BrowserChoice.of(config), NetworkPolicy(site, config.network, offline=True)
+        ) as browsers,
+        asyncio.timeout(_PATIENCE),
+    ):
+        tab = await Tab.open(browsers, 0, mode, catalog.driver)
+        # The list is empty until the server has collected its stories.
+        while True:
+            try:
+                await tab.navigate(page, mode)
+                index: dict[str, Any] = await tab.call("index")
+                if catalog.stories(index):
+                    return index
+            except (StoryError, PlaywrightError):
+                pass
+            await asyncio.sleep(_POLL)
+
+
+def list_in_browser(config: Config, source: Source, catalog: Catalog, page: str) -> Index:
+    try:
+        # In a thread, so that it works whether or not the caller has an event loop.
+        with ThreadPoolExecutor(1) as thread:
+            content = thread.submit(asyncio.run, _list(config, source, catalog, page)).result()
+    except TimeoutError:
+        raise DiscoveryError(f"it listed no stories in {_PATIENCE} s. Look at the server's log.") from None
+    index = make_index(catalog, content, source.read)
+    assert index
+    return index

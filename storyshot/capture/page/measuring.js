@@ -1,0 +1,101 @@
+// What Python needs to know of a settled page: what to shoot, what to mask, and what deserves a note.
+import { findAll, isVisible, label } from "./dom.js";
+import { fail } from "./progress.js";
+
+const HIDDEN_ENOUGH = 40;
+
+/** @param {DOMRect} rect @returns {PageBox} */
+const onPage = (rect) => [rect.x + scrollX, rect.y + scrollY, rect.width, rect.height];
+
+/** An element with `display: contents` has no box, but its content has. @param {Element} element */
+function boxOf(element) {
+  if (element.getClientRects().length) return onPage(element.getBoundingClientRect());
+  const range = document.createRange();
+  range.selectNodeContents(element);
+  return onPage(range.getBoundingClientRect());
+}
+
+/** @param {string} selector */
+const boxesOf = (selector) =>
+  findAll(selector)
+    .map(boxOf)
+    .filter(([, , width, height]) => width > 0 && height > 0);
+
+/** Covers the elements from the top layer, which is above dialogs too. @param {string[]} selectors */
+export function redact(selectors) {
+  for (const cover of document.querySelectorAll("[data-storyshot]")) cover.remove();
+  const elements = selectors.flatMap((selector) => findAll(selector));
+  for (const element of elements) {
+    // Text may overflow the box that the cover hides.
+    element.style.setProperty("transition", "none", "important");
+    element.style.setProperty("opacity", "0", "important");
+    const [x, y, width, height] = boxOf(element);
+    const cover = document.createElement("div");
+    cover.dataset.storyshot = "redacted";
+    cover.popover = "manual";
+    cover.style.cssText = `all: initial; position: absolute; background: #000; forced-color-adjust: none;
+      pointer-events: none; left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`;
+    document.documentElement.append(cover);
+    cover.showPopover();
+  }
+  return elements
+    .flatMap((element) => [element.textContent, element.value])
+    .filter((text) => typeof text === "string");
+}
+
+/** @param {string[]} selectors */
+export const masks = (selectors) =>
+  Object.fromEntries(selectors.map((selector) => [selector, boxesOf(selector)]));
+
+function clippedScroller() {
+  const scroller = findAll("body, body *, :host *").find(
+    (element) =>
+      element.scrollHeight - element.clientHeight > HIDDEN_ENOUGH &&
+      element.clientHeight > 0 &&
+      element !== document.scrollingElement &&
+      /auto|scroll/.test(getComputedStyle(element).overflowY) &&
+      isVisible(element),
+  );
+  return scroller && { element: label(scroller), hidden: scroller.scrollHeight - scroller.clientHeight };
+}
+
+/** The outermost element that reaches furthest past the viewport's side. @param {number} pageWidth */
+function overflowing(pageWidth) {
+  const reach = (/** @type {Element} */ element) => {
+    const { left, right } = element.getBoundingClientRect();
+    return Math.max(right + scrollX, innerWidth - left - scrollX);
+  };
+  const elements = findAll("body *, :host *");
+  const culprit =
+    elements.find((element) => Math.abs(reach(element) - pageWidth) <= 1) ??
+    elements.findLast((element) => element.scrollWidth > innerWidth) ??
+    document.body;
+  return { element: label(culprit), by: pageWidth - innerWidth };
+}
+
+/** @param {TakeSettings} take */
+export function measure(take) {
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const [width, height] = [Math.max(scrollWidth, innerWidth), Math.max(scrollHeight, innerHeight)];
+  const selected = take.selector ? boxesOf(take.selector) : [];
+  if (take.selector && !selected.length) fail("Nothing visible matches the selector", take.selector);
+  const rightToLeft = getComputedStyle(document.body).direction === "rtl";
+  return {
+    // A right-to-left page overflows to the left of its origin.
+    page: [rightToLeft ? innerWidth - width : 0, 0, width, take.cropToViewport ? innerHeight : height],
+    viewport: [scrollX, scrollY, innerWidth, innerHeight],
+    selected,
+    direction: document.documentElement.dir,
+    scroller: clippedScroller(),
+    overflow: width > innerWidth ? overflowing(width) : undefined,
+  };
+}
+
+/** Images that arrived but could not be shown, which no status code tells. */
+export const brokenImages = () =>
+  findAll("img")
+    .filter(
+      (image) =>
+        image.currentSrc && image.complete && !image.naturalWidth && !/\.svg|svg\+xml/.test(image.currentSrc),
+    )
+    .map((image) => image.currentSrc);

@@ -1,0 +1,87 @@
+"""Watches the files that one page's current document loads."""
+
+import asyncio
+from http import HTTPStatus
+
+from playwright.async_api import Frame, Page, Request, Response
+
+VISUAL = ("font", "image", "stylesheet")
+# Scripts' own requests are awaited inside the page, and media may stream for ever.
+_AWAITED = (*VISUAL, "script", "document")
+_CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
+
+
+class Traffic:
+    def __init__(self, page: Page) -> None:
+        self.documents = 0
+        """Goes up with every new document, also one that the page loads by itself."""
+        self.events = 0
+        """Goes up whenever an awaited request starts or ends."""
+        self.requested: dict[str, str] = {}
+        """The type of each URL that the document asked for."""
+        self.failed: dict[str, str] = {}
+        """Why each URL failed."""
+        self._page = page
+        self._open: set[Request] = set()
+        self._quiet = asyncio.Event()
+        self._quiet.set()
+        self._arriving: list[str] = []
+        page.on("request", self._started)
+        page.on("response", self._answered)
+        page.on("requestfinished", self._ended)
+        page.on("requestfailed", self._failed)
+        page.on("framenavigated", self._navigated)
+        page.on("framedetached", self._forget_frame)
+
+    @property
+    def open_urls(self) -> list[str]:
+        return sorted(request.url for request in self._open)
+
+    async def quiet(self) -> None:
+        await self._quiet.wait()
+
+    def _started(self, request: Request) -> None:
+        if not request.url.startswith("http"):
+            return
+        if request.is_navigation_request() and request.frame is self._page.main_frame:
+            self._arriving.append(request.url)
+            return
+        self.requested[request.url] = request.resource_type
+        if request.resource_type in _AWAITED:
+            self.events += 1
+            self._open.add(request)
+            self._quiet.clear()
+
+    def _answered(self, response: Response) -> None:
+        if response.status >= HTTPStatus.BAD_REQUEST:
+            self._note_failure(response.request, str(response.status))
+
+    def _failed(self, request: Request) -> None:
+        if request.failure not in _CANCELLED:
+            self._note_failure(request, request.failure or "failed")
+        self._ended(request)
+
+    def _note_failure(self, request: Request, reason: str) -> None:
+        if request.url in self.requested:
+            self.failed.setdefault(request.url, reason)
+
+    def _ended(self, request: Request) -> None:
+        if request in self._open:
+            self.events += 1
+            self._keep(self._open - {request})
+
+    def _navigated(self, frame: Frame) -> None:
+        # The event also comes for history.replaceState, which has no request before it.
+        if frame is self._page.main_frame and self._arriving:
+            self.documents += 1
+            self.requested, self.failed = dict.fromkeys(self._arriving, "document"), {}
+            self._arriving = []
+            self._keep(set())
+
+    def _forget_frame(self, frame: Frame) -> None:
+        self._keep({request for request in self._open if request.frame is not frame})
+
+    def _keep(self, requests: set[Request]) -> None:
+        self._open = requests
+        if not requests:
+            self._quiet.set()

@@ -1,0 +1,1 @@
+"""Where a catalog comes from: a built folder, a URL, or a dev server started for the run."""
