@@ -36,9 +36,8 @@ class Accounts:
         )
         self._redrawn = cover(self._redrawn_zones(), changed.shape)
         self._pairs = list(matching.pairs.values())
-        drawn = [pair for pair in self._pairs if zones.draws(pair.new)]
-        self._drawn = drawn
-        self._inks = np.array([(pair.old.ink, pair.new.ink) for pair in drawn]).reshape(-1, 2, 4)
+        self._drawn = [pair for pair in self._pairs if zones.draws(pair.new)]
+        self._inks = np.array([(pair.old.ink, pair.new.ink) for pair in self._drawn]).reshape(-1, 2, 4)
 
     def unexplained(self) -> Mask:
         height, width = map(min, self._before.shape[:2], self._after.shape[:2])
@@ -90,13 +89,8 @@ class Accounts:
             ):
                 rigid.add(pair)
         for pair in rigid:
-            is_own_box = not pair.new.is_pseudo and pair.new["display"] not in ("contents", "inline")
-            is_inline_text = (
-                pair.new["display"] == "inline" and not pair.new.is_pseudo and _fits_one_line(pair.new)
-            )
-            if (is_own_box or is_inline_text) and self._matching.parent(pair) not in rigid:
-                if all(ancestor["background-image"] == "none" for ancestor in pair.new.ancestors()):
-                    yield pair
+            if self._matching.parent(pair) not in rigid and _can_be_compared(pair.new):
+                yield pair
 
     def _check_opaque_elements(self, left: Mask) -> None:
         replaced = {
@@ -106,7 +100,7 @@ class Accounts:
             old, new = pair.old, pair.new
             if not (new.is_opaque and new.is_visible and touches(self._changed, [old.rect, new.rect])):
                 continue
-            if pair in replaced or (not new.kind.startswith(("image", "surface")) and not _is_picture(new)):
+            if pair in replaced or new.is_pseudo:
                 continue
             old_box, new_box = old.rect.snapped(), new.rect.snapped()
             if (old_box.width, old_box.height) == (new_box.width, new_box.height) and (
@@ -149,7 +143,7 @@ class Accounts:
         places = np.array([part.shifted(-dx, -dy), part])
         overlaps = (self._inks[..., :2] < places[:, 2:]) & (self._inks[..., 2:] > places[:, :2])
         rects = []
-        for index in np.flatnonzero(overlaps.all(axis=2).any(axis=1)):
+        for index in np.flatnonzero(np.any(overlaps.all(axis=2), axis=1)):
             other = self._drawn[index]
             if other.resized or other.shift != pair.shift:
                 rects += zones.of_displacement(other, seen_from=(dx, dy))
@@ -173,10 +167,9 @@ def _whole(pixels: Pixels) -> Rect:
     return Rect(0, 0, pixels.shape[1], pixels.shape[0])
 
 
-def _fits_one_line(element: Element) -> bool:
-    return element.kind != "text" or element.rect.height < 2 * sum(element.lengths("font-size"))
-
-
-def _is_picture(element: Element) -> bool:
-    """A box that shows its background image alone, with nothing that could rightly move in front of it."""
-    return not (element.children or element.content or element.is_pseudo)
+def _can_be_compared(element: Element) -> bool:
+    """Its box holds it and no neighbour, and what shows through it is the same everywhere."""
+    wraps = element["display"] == "inline" and element.rect.height >= 2 * sum(element.lengths("font-size"))
+    if element.is_pseudo or element["display"] == "contents" or wraps:
+        return False
+    return all(ancestor["background-image"] == "none" for ancestor in element.ancestors())

@@ -79,7 +79,7 @@ def find_causes(matching: Matching, changed: Mask, *, exact_sizes: bool) -> Caus
 
 
 def _takes_room(element: Element) -> bool:
-    return element["position"] not in ("absolute", "fixed") and element.rect.area > 0
+    return element.is_in_flow and element.rect.area > 0
 
 
 def _edit(pair: Pair, name: str) -> Edit:
@@ -93,7 +93,7 @@ def _edits(pair: Pair, *, exact_sizes: bool) -> Iterator[Edit]:
     if old.style == new.style:
         return
     sizes_follow_layout = pair.resized if new.is_pseudo else not exact_sizes
-    for name in old.style | new.style:
+    for name in {**old.style, **new.style}:
         if old[name] == new[name] or (sizes_follow_layout and name in properties.RESOLVED):
             continue
         # Some properties are recorded only for some content, whose change is an edit of its own.
@@ -103,6 +103,8 @@ def _edits(pair: Pair, *, exact_sizes: bool) -> Iterator[Edit]:
 
 def _shows(edit: Edit, matching: Matching, changed: Mask) -> bool:
     pair, element = edit.pair, edit.pair.new
+    if pair.old.inert and element.inert:
+        return False
     if edit.name in properties.TEXT and not element.has_text:
         # Without text of its own, an element is still as tall as its lines, and aligns what is in them.
         if edit.name not in ("line-height", "font-size", "text-align", "white-space"):
@@ -139,9 +141,9 @@ def _leader(edit: Edit) -> Edit:
     colour, font_size = _edit(edit.pair, "color"), _edit(edit.pair, "font-size")
     if edit.is_recolouring and edit.name != "background-color" and edit.words == [(colour.old, colour.new)]:
         return colour
-    if font_size.old != font_size.new and (growth := _growth(font_size.old, font_size.new)):
-        if all(isclose(_growth(*words), growth, rel_tol=0.002) for words in edit.words):
-            return font_size
+    growth = _growth(font_size.old, font_size.new)
+    if growth not in (0, 1) and all(isclose(_growth(*words), growth, rel_tol=0.002) for words in edit.words):
+        return font_size
     return edit
 
 

@@ -28,6 +28,7 @@ LAYOUT = (
     | _names("""
         display position float box-sizing vertical-align align-self justify-self order flex flex-flow
         align-items align-content justify-content justify-items aspect-ratio column-count table-layout
+        scroll-position
         grid-area grid-auto-flow grid-auto-rows grid-auto-columns grid-template-columns grid-template-rows
     """)
 )
@@ -57,7 +58,7 @@ def can_move_things(name: str) -> bool:
 
 def family(name: str) -> str:
     """Properties that one design token commonly feeds."""
-    return "spacing" if name in SPACING else "size" if name in SIZE else name
+    return "spacing" if name in SPACING | SIZE or name.startswith("grid-template") else name
 
 
 def differing_words(name: str, old: str, new: str) -> list[tuple[str, str]]:
@@ -68,6 +69,16 @@ def differing_words(name: str, old: str, new: str) -> list[tuple[str, str]]:
     if len(olds) != len(news):
         return [(old, new)]
     return list(dict.fromkeys(words for words in zip(olds, news, strict=True) if words[0] != words[1]))
+
+
+def differing_sides(name: str, old: str, new: str) -> list[str]:
+    """The sides that differ, for a property that has a value for each and differs on some only."""
+    olds, news = _WORD.findall(old), _WORD.findall(new)
+    if name not in _FOUR_SIDED - {"gap", "border-radius"} or not (0 < len(olds) <= 4 and 0 < len(news) <= 4):
+        return []
+    values = zip(("top", "right", "bottom", "left"), _four_sides(olds), _four_sides(news), strict=True)
+    sides = [side for side, before, after in values if before != after]
+    return sides if len(sides) < 4 else []
 
 
 def _four_sides(words: list[str]) -> list[str]:

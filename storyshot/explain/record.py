@@ -15,6 +15,10 @@ from storyshot.results import Record
 
 _MAX_ELEMENTS = 2100
 _PIXEL_LENGTH = re.compile(r"(\d{1,6}(?:\.\d+)?)px")
+_FETCHED_IMAGE = re.compile(r"url\((?!data:)")
+_ANONYMOUS_TAGS = frozenset({"div", "span", "slot", "svg", "g", "path", "circle", "rect", "use"})
+# No browser tells where a positioned pseudo-element is, and most stay this close to their host.
+_PSEUDO_REACH = 24
 
 _Text = Annotated[str, Field(max_length=400)]
 _Length = Annotated[float, Field(ge=-1e9, le=1e9)]
@@ -45,6 +49,9 @@ class Element:
     clip: Rect = EVERYWHERE
     """What its ancestors' overflow leaves visible."""
     faded_out: bool = False
+    """It or an ancestor is transparent, or is there for screen readers alone."""
+    inert: bool = False
+    """Faded out and out of the flow: it can neither show nor move anything."""
     children: list[Element] = field(default_factory=list)
 
     def __getitem__(self, name: str) -> str:
@@ -81,7 +88,12 @@ class Element:
     @property
     def is_opaque(self) -> bool:
         """It can change with no trace in the record."""
-        return self.kind in ("image", "surface") or "url(" in self["background-image"] + self["mask-image"]
+        images = self["background-image"] + self["mask-image"]
+        return self.kind in ("image", "surface") or bool(_FETCHED_IMAGE.search(images))
+
+    @property
+    def is_in_flow(self) -> bool:
+        return self["position"] not in ("absolute", "fixed")
 
     @property
     def is_visible(self) -> bool:
@@ -119,11 +131,6 @@ class Element:
             waiting += reversed(element.children)
 
 
-_ANONYMOUS_TAGS = frozenset({"div", "span", "slot", "svg", "g", "path", "circle", "rect", "use"})
-# No browser tells where a positioned pseudo-element is, and most stay this close to their host.
-_PSEUDO_REACH = 24
-
-
 @dataclass(frozen=True)
 class Page:
     elements: list[Element]
@@ -149,13 +156,21 @@ def read_page(record: object) -> Page | None:
             return None
         parent = elements[parent_index] if elements else None
         element = Element(label, styles[style], content, Rect.of((x, y, width, height)), stored.scale, parent)
-        element.faded_out = element["opacity"] == "0"
         if parent:
-            parent.children.append(element)
-            element.faded_out |= parent.faded_out
-            element.clip = _clip_within(parent, element)
+            _adopt(parent, element)
         elements.append(element)
     return Page(elements, stored.partial, stored.exact_sizes)
+
+
+def _adopt(parent: Element, element: Element) -> None:
+    parent.children.append(element)
+    is_speck = (
+        element["overflow"] == "hidden" and max(element.rect.width, element.rect.height) <= element.scale
+    )
+    is_cut_away = element["clip-path"] == "inset(50%)" or (is_speck and not element.is_in_flow)
+    element.faded_out = parent.faded_out or element["opacity"] == "0" or is_cut_away
+    element.inert = parent.inert or (element.faded_out and not element.is_in_flow)
+    element.clip = _clip_within(parent, element)
 
 
 def _clip_within(parent: Element, element: Element) -> Rect:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from storyshot.explain.causes import CONTENT, Causes, Edit
 from storyshot.explain.matching import Matching, Pair
-from storyshot.explain.properties import is_transparent
+from storyshot.explain.properties import differing_sides, is_transparent
 from storyshot.explain.record import Element
 from storyshot.text import count, one_line, some
 
@@ -52,9 +52,10 @@ def _phrase(edit: Edit) -> str:
     if "url(" in edit.old and "url(" in edit.new:
         return f"{edit.name} changed"
     old, new = edit.old, edit.new
-    if len(edit.words) == 1 and (edit.is_recolouring or max(len(old), len(new)) > _LONGEST_VALUE):
+    sides = differing_sides(edit.name, old, new) if len(edit.words) == 1 else []
+    if len(edit.words) == 1 and (sides or edit.is_recolouring or max(len(old), len(new)) > _LONGEST_VALUE):
         old, new = edit.words[0]
-    return f"{edit.name} {_value(old)} → {_value(new)}"
+    return f"{edit.name} {_value(old)} → {_value(new)}" + (f" (at {', '.join(sides)})" if sides else "")
 
 
 def _value(value: str) -> str:
@@ -67,10 +68,12 @@ def _value(value: str) -> str:
 
 def _moves(matching: Matching, movers: list[Element]) -> str | None:
     """What moved around the elements that changed; failing that, what moved inside them."""
+    holders = {ancestor for mover in movers for ancestor in mover.ancestors()}
     moved = [
         pair
-        for pair in matching.pairs.values()
-        if pair.moved and pair.new.is_visible and pair.new.rect.area and not pair.new.is_pseudo
+        for element, pair in matching.pairs.items()
+        if pair.moved and element.is_visible and element.rect.area and not element.is_pseudo
+        if element not in holders
     ]
     within = {element for mover in set(movers) for element in mover.subtree()}
     around = [pair for pair in moved if pair.new not in within]

@@ -1,17 +1,21 @@
 """Sorts the shots that need a person into as few decisions as is safe."""
 
 import hashlib
+import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 from storyshot.results import Record, Results, Shot
-from storyshot.text import count, one_line
+from storyshot.text import one_line
 
 # In the order in which a person should look at them. `passed` holds shots with a gating finding.
 GroupStatus = Literal["error", "flaky", "changed", "new", "moved", "removed", "passed", "skipped"]
 
 _TITLE_LENGTH = 160
 _TITLE_CAUSES = 2
+# A cause without its elements, its sides and its effects.
+_CHANGE = re.compile(r": (.+?)(?: \(at |; |$)")
 
 
 class Group(Record):
@@ -85,15 +89,25 @@ def _title(status: GroupStatus, shots: list[Shot]) -> str:
 
 
 def _shared_causes(shots: list[Shot]) -> str:
-    """The commonest causes, without their elements where those differ from shot to shot."""
-    if not shots[0].causes:
-        return shots[0].story
-    causes = Counter(cause for shot in shots for cause in dict.fromkeys(shot.causes))
-    if causes[shots[0].causes[0]] < len(shots):
-        causes = Counter(cause.split(": ", 1)[-1].split("; ")[0] for cause in causes.elements())
-    named = [cause for cause, _ in causes.most_common(_TITLE_CAUSES)]
-    rest = len(causes) - len(named)
-    return "; ".join(named) + (f"; {count(rest, 'more cause')}" if rest else "")
+    """The causes as they stand if all shots have the same; else what changed, without the elements."""
+    if all(shot.causes == shots[0].causes for shot in shots):
+        parts = shots[0].causes or [shots[0].story]
+    else:
+        parts = _changes(cause for shot in shots for cause in shot.causes)
+    rest = len(parts) - _TITLE_CAUSES
+    return "; ".join(parts[:_TITLE_CAUSES]) + (f"; {rest:,} more" if rest > 0 else "")
+
+
+def _changes(causes: Iterable[str]) -> list[str]:
+    """Commonest first, with the properties that took the same new value named together."""
+    phrases = Counter(found[1] for found in map(_CHANGE.search, causes) if found)
+    names: defaultdict[str, list[str]] = defaultdict(list)
+    for phrase in dict(phrases.most_common()):
+        name, _, values = phrase.partition(" ")
+        names[values].append(name)
+    return [f"{', '.join(sharers)} {values}".strip() for values, sharers in names.items()] or [
+        "Cause unknown"
+    ]
 
 
 def _component(shot: Shot) -> str:

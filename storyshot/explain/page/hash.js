@@ -16,5 +16,6 @@ export function hash(text) {
  */
 export function hashUrl(url) {
   if (url.startsWith("blob:")) return "blob";
-  return hash(url.startsWith("data:") ? url : url.replace(/[?#].*/s, "").replace(/.*\//s, ""));
+  if (url.startsWith("data:")) return `data:${hash(url)}`;
+  return hash(url.split(/[?#]/)[0].split("/").pop() ?? "");
 }

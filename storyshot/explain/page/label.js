@@ -6,8 +6,8 @@ const WHOLLY_GENERATED = /^(css|sc|svelte|jsx|astro|emotion|ng|_ngcontent|data-v
 /** The ways in which bundlers wrap a hash around the name that the author wrote. */
 const WRAPPED_NAMES = [
   /^_(.+)_[a-z0-9]{5}_\d+$/, // Vite: _primary_1a2b3_12
+  /^.+[-_]module__(?![a-z]{6})[\w-]{6}__([^_].*)$/, // Turbopack: Button-module__a1B2c3__primary
   /^.+[-_]module__(.+?)(?:___|--|__)[\w+-]{5,8}$/, // css-loader: Button-module__primary___a1B2c
-  /^.+[-_]module__[\w-]{6}__(.+)$/, // Turbopack: Button-module__a1B2c3__primary
   /^[A-Za-z0-9-]+_([A-Za-z0-9-]+)__[\w-]{5,8}$/, // Next.js: Button_primary__a1B2c
   /^(.+)-sc-[a-z0-9]+-\d+$/, // styled-components: Button-sc-1a2b3c-0
   /^css-[a-z0-9]+-(.+)$/, // Emotion: css-1a2b3c-Button

@@ -68,6 +68,9 @@ export function styleOf(element, computed, content, isPseudo) {
   read(ALWAYS);
   for (const [applies, names] of CONDITIONAL) if (applies(style, content)) read(names);
   if (element instanceof SVGElement) read(SVG_PAINT);
+  if (style.overflow !== "visible" && !isPseudo) {
+    style["scroll-position"] = `${element.scrollLeft}px ${element.scrollTop}px`;
+  }
 
   // getComputedStyle turns `auto` and percentages into pixels, which would make each effect look like a
   // cause. The typed map keeps them, but Firefox and pseudo-elements have none.
