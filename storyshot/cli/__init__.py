@@ -14,6 +14,7 @@ from storyshot.cli.doctor import doctor
 from storyshot.cli.init import init
 from storyshot.cli.install import install
 from storyshot.cli.listing import list_stories
+from storyshot.cli.mcp import mcp
 from storyshot.cli.merge import merge
 from storyshot.cli.report import report
 from storyshot.cli.review import review
@@ -56,6 +57,7 @@ app.command()(init)
 app.command()(doctor)
 app.command()(install)
 app.command()(schema)
+app.command()(mcp)
 
 
 def main() -> None:
@@ -63,7 +65,12 @@ def main() -> None:
         # Redirected output on Windows is not UTF-8, and story names may be in any script.
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     # Being told to stop must close browsers and servers, as Ctrl-C does.
+    signal.signal(
+        signal.SIGINT, signal.default_int_handler
+    )  # A script's background job starts with it ignored.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
     try:
         app(prog_name="storyshot")
     except StoryshotError as error:

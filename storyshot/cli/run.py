@@ -46,12 +46,11 @@ def run(
 
     Example: storyshot run storybook-static --story 'button-*' --mode dark
     """
-    from storyshot import runner
-    from storyshot.config import load_config
+    import storyshot
     from storyshot.report import terminal
 
-    config = load_config(config_file, catalog=catalog, baselines=baselines, out=out, workers=workers)
-    options = runner.RunOptions(
+    config = storyshot.load_config(config_file, catalog=catalog, baselines=baselines, out=out, workers=workers)
+    options = storyshot.RunOptions(
         stories=story,
         modes=mode,
         offline=offline,
@@ -63,7 +62,7 @@ def run(
         connect=connect,
     )
     with terminal.show_progress() as progress:
-        results = runner.run(config, options, progress)
+        results = storyshot.run(config, options, progress)
     if explain:
         terminal.print_capture_reasons(results)
     given = {"--config": config_file, "--baselines": baselines}
