@@ -1,10 +1,11 @@
 """Finds the catalog and reads its index."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from storyshot.config import Config
 from storyshot.errors import StoryshotError
-from storyshot.hosting.source import Source, open_source
+from storyshot.hosting.source import CREDENTIALS_HINT, Source, open_source
 from storyshot.secrets import Secrets
 from storyshot_discovery import CATALOGS, DiscoveryError, Index, IndexInPageError, read_index
 
@@ -25,18 +26,43 @@ def locate(config: Config) -> str:
     )
 
 
-def read_catalog(config: Config, source: Source) -> Index:
+def _read_index(config: Config, source: Source, servers: Sequence[str]) -> Index:
     try:
-        try:
-            return read_index(source.read)
-        except IndexInPageError as needed:
-            if source.folder:
-                raise
-            from storyshot.capture.listing import list_in_browser
+        return read_index(source.read)
+    except IndexInPageError as needed:
+        if source.folder:
+            raise
+        from storyshot.capture.listing import list_in_browser
 
-            return list_in_browser(config, source, needed.catalog, needed.page)
+        return list_in_browser(config, source, needed.catalog, needed.page, servers)
+
+
+def _check_served(page: str, source: Source) -> None:
+    """One message now, in place of a time-out for every story. It also lets a dev server compile the page."""
+    asked = page.removeprefix("index.html")
+    if source.read(asked) is None:
+        raise DiscoveryError(f"it serves no {page}. Check that the whole build is deployed.")
+    place = source.redirected.get(asked, asked)
+    if place.rpartition("/")[2] not in (asked, page) and page not in source.clean_urls:
+        raise DiscoveryError(
+            f"{page} redirects to {place or 'the start page'}. "
+            "Sign in through the config, turn that redirect off, or give the built folder."
+        )
+
+
+def read_catalog(config: Config, source: Source, servers: Sequence[str] = ()) -> Index:
+    """`servers` are Playwright servers, for a catalog that only a browser can list."""
+    try:
+        index = _read_index(config, source, servers)
+        if not source.folder:
+            _check_served(index.catalog.page, source)
     except DiscoveryError as error:
+        if source.forbidden:
+            raise StoryshotError(
+                f"{source.name}{min(source.forbidden)} answers 403. Check the address. {CREDENTIALS_HINT}"
+            ) from error
         raise StoryshotError(f"{source.name} is no usable catalog: {error}") from error
+    return index
 
 
 def discover(config: Config) -> Index:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from storyshot.config import Mode, StoryOptions
 from storyshot_discovery import merge
 
 Keys = dict[str, Any]
@@ -20,6 +21,10 @@ def _as(key: str) -> Translate:
     return lambda value, _: {key: value}
 
 
+def _delay(value: Any, _: Sizes) -> Keys:
+    return {"delay": round(value) if isinstance(value, float) else value}
+
+
 def _skip(value: Any, _: Sizes) -> Keys:
     if isinstance(value, dict | list):
         raise TypeError
@@ -28,8 +33,11 @@ def _skip(value: Any, _: Sizes) -> Keys:
 
 def _size(value: Any, sizes: Sizes) -> Keys:
     if isinstance(value, dict):
-        return _size(value["value"], sizes) if "value" in value else _sides(value)
-    return _sides(sizes[value] if value in sizes else {"width": value})
+        if "value" not in value:
+            return _sides(value)
+        size = _size(value["value"], sizes)
+        return {"width": size["height"], "height": size["width"]} if value.get("isRotated") else size
+    return _sides(sizes.get(value, {"width": value}))
 
 
 def _sides(size: Keys) -> Keys:
@@ -51,15 +59,18 @@ def _viewports(value: Any, sizes: Sizes) -> Keys:
 def _mode(settings: Keys, sizes: Sizes) -> Keys | bool:
     if settings.get("disable") or settings.get("disabled"):
         return False
-    browser = {"viewport", "colorScheme", "hasTouch", "disable", "disabled"}
-    mode = {key: settings[key] for key in ("colorScheme", "hasTouch") if key in settings}
+    mode: Keys = {}
     if "viewport" in settings:
         with suppress(ValueError):  # Storybook ignores a name that it does not know, too.
             mode["viewport"] = _size(settings["viewport"], sizes)
-    mode["globals"] = {key: value for key, value in settings.items() if key not in browser}
-    if isinstance(locale := settings.get("locale"), str):
-        mode["locale"] = locale.replace("_", "-")
-    return mode
+    # Projects also use these names for globals, whose values may mean nothing to a browser.
+    for key in settings.keys() & {"colorScheme", "hasTouch", "locale"}:
+        value = str(settings[key]).replace("_", "-") if key == "locale" else settings[key]
+        with suppress(ValueError):
+            Mode.model_validate({key: value})
+            mode[key] = value
+    used = {"viewport", "disable", "disabled", *mode} - {"locale"}
+    return mode | {"globals": {key: value for key, value in settings.items() if key not in used}}
 
 
 def _modes(value: Any, sizes: Sizes) -> Keys:
@@ -86,7 +97,7 @@ TRANSLATIONS: dict[str, dict[str, Translate | None]] = {
     "loki": {"skip": _skip, "chromeSelector": _as("selector")},
     "lostpixel": {
         "disable": _skip,
-        "waitBeforeScreenshot": _as("delay"),
+        "waitBeforeScreenshot": _delay,
         "mask": _masks,
         "breakpoints": _viewports,
         "elementLocator": _as("selector"),
@@ -95,7 +106,7 @@ TRANSLATIONS: dict[str, dict[str, Translate | None]] = {
     },
     "screenshot": {
         "skip": _skip,
-        "delay": _as("delay"),
+        "delay": _delay,
         "mask": _masks,
         "viewport": _viewport,
         "viewports": _viewports,
@@ -105,7 +116,7 @@ TRANSLATIONS: dict[str, dict[str, Translate | None]] = {
     },
     "percy": {
         "skip": _skip,
-        "waitForTimeout": _as("delay"),
+        "waitForTimeout": _delay,
         "waitForSelector": _as("wait_for"),
         "widths": _viewports,
         "scope": _as("selector"),
@@ -117,7 +128,7 @@ TRANSLATIONS: dict[str, dict[str, Translate | None]] = {
     "chromatic": {
         "disable": _skip,
         "disableSnapshot": _skip,
-        "delay": _as("delay"),
+        "delay": _delay,
         "ignoreSelectors": _masks,
         "cropToViewport": lambda value, _: {"full_page": not value},
         "viewports": _viewports,
@@ -140,6 +151,18 @@ class Translation:
     warnings: list[str] = field(default_factory=list)
 
 
+def _convert(convert: Translate | None, value: Any, sizes: Sizes) -> Keys | None:
+    """None for what storyshot cannot honour. A value written for another tool never fails a story."""
+    if convert is None:
+        return None
+    try:
+        keys = convert(value, sizes)
+        (StoryOptions if "modes" in keys else Mode).model_validate(keys)
+    except (TypeError, ValueError, KeyError, AttributeError, OverflowError):
+        return None
+    return keys
+
+
 def translate(parameters: Keys, sizes: Sizes, *, with_tolerances: bool) -> Translation:
     result = Translation()
     for tool, table in TRANSLATIONS.items():
@@ -147,9 +170,7 @@ def translate(parameters: Keys, sizes: Sizes, *, with_tolerances: bool) -> Trans
         for key, convert in table.items():
             if not isinstance(given, dict) or given.get(key) is None:
                 continue
-            keys = None
-            with suppress(TypeError, ValueError, KeyError, AttributeError):
-                keys = convert(given[key], sizes) if convert else None
+            keys = _convert(convert, given[key], sizes)
             if keys is None:
                 result.warnings.append(f"`{tool}.{key}` is not honoured")
             elif "compare" in keys and not with_tolerances:

@@ -1,4 +1,4 @@
-"""Decides which shots a story gets and with what settings: pure functions of the config and its parameters."""
+"""Which shots a story gets and with what settings: pure functions of the config and its parameters."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,9 +1,12 @@
 """Histoire. Each variant is one story of ours."""
 
+import re
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from storyshot_discovery.model import Catalog, Look, Read, Story, merge
+
+_DEV_SCRIPT = re.compile(rb"/bundle-sandbox(-dev)?\.js")
 
 
 class Histoire(Catalog):
@@ -39,4 +42,4 @@ class Histoire(Catalog):
         return f"story/{quote(story.entry['storyId'])}?variantId={quote(story.entry['variantId'])}"
 
     def index_page(self, read: Read) -> str | None:
-        return self.page if b"histoire" in (read(self.page) or b"") else None
+        return self.page if _DEV_SCRIPT.search(read(self.page) or b"") else None

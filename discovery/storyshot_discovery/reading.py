@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from typing import Any
+from urllib.parse import unquote
 
 from storyshot_discovery.histoire import Histoire
 from storyshot_discovery.ladle import Ladle
@@ -11,7 +12,8 @@ from storyshot_discovery.storybook import Storybook
 
 CATALOGS: tuple[Catalog, ...] = (Storybook(), Ladle(), Histoire())
 
-_ROOTED_ASSET = re.compile(rb"""<script[^>]+src=["'](/(?!/)[^"']*?)assets/""")
+# The entry script that Vite writes into a build: its base, and its file.
+_VITE_ENTRY = re.compile(r'<script type="module"[^>]* src="(\./|/|/[^/"][^"]*/)(assets/[^"/]+-[\w-]{8}\.js)"')
 
 
 class IndexInPageError(DiscoveryError):
@@ -29,9 +31,9 @@ def make_index(catalog: Catalog, content: dict[str, Any], read: Read) -> Index |
             return None
         if not all(isinstance(text, str) for s in stories for text in (s.id, s.title, s.name, s.file)):
             raise TypeError("a name is not text")
-    except (KeyError, TypeError, AttributeError) as error:
+        warnings = catalog.warnings(read)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise DiscoveryError(f"its index has an unknown shape ({error!r}). Build it again.") from error
-    warnings = catalog.warnings(read)
     if not stories:
         raise DiscoveryError(" ".join(["it has no stories. Check its `stories` setting.", *warnings]))
     story_id, uses = Counter(story.id for story in stories).most_common(1)[0]
@@ -65,10 +67,19 @@ def read_index(read: Read) -> Index:
     raise DiscoveryError(f"it has none of {names}. Give the output of a Storybook, Ladle or Histoire build.")
 
 
+def _unfinished(name: str) -> DiscoveryError:
+    return DiscoveryError(f"it has no {name}; the build may be unfinished. Build it again.")
+
+
 def base_path(catalog: Catalog, read: Read) -> str:
     """The path that a build was made for, such as `/docs/`. It is blank when served anywhere else."""
     page = read(catalog.page)
-    if page is None:
-        raise DiscoveryError(f"it has no {catalog.page}; the build may be unfinished. Build it again.")
-    found = _ROOTED_ASSET.search(page)
-    return found[1].decode() if found else "/"
+    if not page:
+        raise _unfinished(catalog.page)
+    entries = _VITE_ENTRY.findall(page.decode(errors="replace"))
+    for base, file in entries:
+        if read(file) is not None:
+            return unquote(base).removeprefix(".")
+    if entries:
+        raise _unfinished(entries[0][1])
+    return "/"

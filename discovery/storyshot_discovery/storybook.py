@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from storyshot_discovery.model import Catalog, Look, Read, Story, parse_json
 
-_REFS = re.compile(rb"window\[.REFS.\]\s*=\s*(\{.*?\});", re.DOTALL)
+_REFS = re.compile(rb"window\[.REFS.\]\s*=\s*(\{.*?\});\s*(?:window\[|</script|\Z)", re.DOTALL)
 
 
 def _is_story(entry: dict[str, Any]) -> bool:
@@ -38,7 +38,7 @@ class Storybook(Catalog):
         ]
 
     def document(self, story: Story, look: Look) -> str:
-        # No story is named, so that the globals are set before anything renders. `isChromatic()` reads the flag.
+        # No story is named, so that the globals are set before any render. `isChromatic()` reads the flag.
         return f"{self.page}?chromatic=true"
 
     def live_url(self, story: Story) -> str:
@@ -49,4 +49,5 @@ class Storybook(Catalog):
         refs = found and parse_json(found[1])
         if not refs:
             return []
-        return [f"Composed Storybooks are not tested: {', '.join(refs)}. Run storyshot on each of them."]
+        names = [f"{key} ({ref['url']})" if "url" in ref else key for key, ref in refs.items()]
+        return [f"Composed Storybooks are not tested: {', '.join(names)}. Run storyshot on each of them."]

@@ -1,7 +1,7 @@
 """Lists the stories of a dev server that tells them only to a browser."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
@@ -19,33 +19,35 @@ _PATIENCE = 120
 _POLL = 0.5
 
 
-async def _list(config: Config, source: Source, catalog: Catalog, page: str) -> dict[str, Any]:
+async def _list(
+    config: Config, source: Source, catalog: Catalog, page: str, servers: Sequence[str]
+) -> dict[str, Any]:
     mode = Mode.model_validate({})
     async with (
         open_site(source, "/") as site,
         open_browsers(
-            BrowserChoice.of(config), NetworkPolicy(site, config.network, offline=True)
+            BrowserChoice.of(config, servers=servers), NetworkPolicy(site, config.network, offline=True)
         ) as browsers,
         asyncio.timeout(_PATIENCE),
     ):
         tab = await Tab.open(browsers, 0, mode, catalog.driver)
-        # The list is empty until the server has collected its stories.
+        # The list is empty or partial until the server has collected its stories.
         while True:
             try:
                 await tab.navigate(page, mode)
                 index: dict[str, Any] = await tab.call("index")
                 if catalog.stories(index):
                     return index
-            except (StoryError, PlaywrightError):
+            except (StoryError, PlaywrightError, KeyError):
                 pass
             await asyncio.sleep(_POLL)
 
 
-def list_in_browser(config: Config, source: Source, catalog: Catalog, page: str) -> Index:
+def list_in_browser(
+    config: Config, source: Source, catalog: Catalog, page: str, servers: Sequence[str]
+) -> Index:
     try:
-        # In a thread, so that it works whether or not the caller has an event loop.
-        with ThreadPoolExecutor(1) as thread:
-            content = thread.submit(asyncio.run, _list(config, source, catalog, page)).result()
+        content = asyncio.run(_list(config, source, catalog, page, servers))
     except TimeoutError:
         raise DiscoveryError(f"it listed no stories in {_PATIENCE} s. Look at the server's log.") from None
     index = make_index(catalog, content, source.read)

@@ -11,7 +11,7 @@ from playwright.async_api import BrowserContext, CDPSession, Frame, Page
 from playwright.async_api import Error as PlaywrightError
 
 from storyshot.bundle import bundle
-from storyshot.capture import emulation
+from storyshot.capture import emulation, far_frames
 from storyshot.capture.browsers import Browsers, first_line
 from storyshot.capture.take import StoryError
 from storyshot.capture.traffic import Traffic
@@ -76,6 +76,9 @@ class Tab:
         """Load a document with clean storage, in the mode."""
         if self._shown is None or emulation.media_options(mode) != emulation.media_options(self._shown):
             await self.page.emulate_media(**emulation.media_options(mode))
+            if self._cdp:
+                # Each new document would otherwise get this session's lack of a media type.
+                await self._cdp.send("Emulation.setEmulatedMedia", {"media": mode.media})
         if self._shown is None or mode.viewport != self._shown.viewport:
             await self._resize(mode)
         self._shown = mode
@@ -83,7 +86,7 @@ class Tab:
         if self._site.cookies:
             cookies: Any = [one | {"domain": self._site.host, "path": "/"} for one in self._site.cookies]
             await self._context.add_cookies(cookies)
-        response = await self.page.goto(self._site.url + relative_url, wait_until="commit")
+        response = await self.page.goto(self._site.address(relative_url), wait_until="commit")
         if response and not response.ok:
             raise StoryError(f"{response.url} answered {response.status}.")
 
@@ -109,6 +112,20 @@ class Tab:
 
     async def screenshot(self, clip: Box, viewport: Box) -> bytes:
         """Both boxes are in CSS pixels, from the top left corner of the whole page."""
+        image = await self._capture(clip, viewport)
+        if clip == viewport or not self.page.main_frame.child_frames:
+            return image
+
+        async def shoot_in_view(box: Box) -> bytes:
+            await self.call("bringIntoView", box)
+            return await self._capture(box, viewport)
+
+        if frames := await self.call("farFrames"):
+            image = await far_frames.paint_in(image, clip, frames, shoot_in_view)
+            await self.call("bringIntoView")
+        return image
+
+    async def _capture(self, clip: Box, viewport: Box) -> bytes:
         x, y, width, height = clip
         if self._cdp is None:
             return await self.page.screenshot(

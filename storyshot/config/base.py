@@ -43,7 +43,9 @@ class Settings(BaseModel):
             if name in spelt:
                 raise ValueError(f"{name!r} is given twice. Keep one.")
             spelt[name] = item
-        return spelt
+        # YAML reads `modes:` as null once all below it is commented out.
+        collections = {name for name, field in cls.model_fields.items() if field.default in ([], {})}
+        return {name: item for name, item in spelt.items() if item is not None or name not in collections}
 
 
 def describe(error: ValidationError) -> str:

@@ -77,27 +77,54 @@ def _parse(path: Path) -> Any:
             f"{path}{line}: {error.problem}. Indent with spaces, quote text that starts with a sign, "
             "and give each key once."
         ) from error
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
+    except (ValueError, LookupError, AttributeError) as error:
+        raise StoryshotError(f"{path} has a value that does not fit its `!!` tag. Remove the tag.") from error
+    except RecursionError as error:
+        raise StoryshotError(f"{path} is nested too deeply. Simplify it.") from error
+    except yaml.YAMLError as error:
         raise StoryshotError(f"{path} cannot be read as YAML: {error}. Simplify it.") from error
 
 
 def find_config(folder: Path = Path()) -> Path | None:
-    return next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), None)
+    found = [folder / name for name in CONFIG_NAMES if (folder / name).exists()]
+    if len(found) > 1:
+        raise StoryshotError(f"Both {found[0]} and {found[1]} exist. Keep one, or choose with --config.")
+    return found[0] if found else None
+
+
+def _validate(content: Any, source: object) -> Config:
+    if not isinstance(content, dict | None):
+        raise StoryshotError(f"{source} holds no settings. Write each as `key: value`.")
+    try:
+        config = Config.model_validate(content)
+    except ValidationError as error:
+        raise StoryshotError(f"{source}: {describe(error)}") from error
+    if config.browser in ("firefox", "webkit"):
+        raise StoryshotError(
+            f"{source}: at the top, `browser` names a Chromium executable. "
+            f"Put `browser: {config.browser}` in a mode."
+        )
+    return config
 
 
 def load_config(path: Path | str | None = None, **overrides: Any) -> Config:
     """Read `path`, else the config in the working folder, else nothing.
 
-    Paths in the file are relative to the file. Overrides that are not None win, and are taken as they are.
+    Paths in the file are relative to the file. Overrides that are not None win, with paths as they are.
     """
     file = Path(path) if path else find_config()
-    try:
-        config = Config.model_validate(_parse(file) if file else {})
-    except ValidationError as error:
-        raise StoryshotError(f"{file}: {describe(error)}") from error
+    config = _validate(_parse(file) if file else {}, file)
     root = (file.parent if file else Path()) / config.root
     placed: dict[str, Any] = {name: root / getattr(config, name) for name in ("baselines", "out", "cache")}
     if config.catalog and "://" not in config.catalog:
         placed["catalog"] = str(root / config.catalog)
-    given = {name: value for name, value in overrides.items() if value is not None}
-    return config.model_copy(update=placed | {"root": root} | given)
+    if config.browser and Path(config.browser).name != config.browser:
+        placed["browser"] = str((root / config.browser).absolute())
+    given = {
+        name: str(value) if isinstance(value, Path) else value
+        for name, value in overrides.items()
+        if value is not None
+    }
+    checked = _validate(given, "The overrides")
+    winning = {name: getattr(checked, name) for name in checked.model_fields_set}
+    return config.model_copy(update=placed | {"root": root} | winning)

@@ -1,6 +1,7 @@
 """What a protected catalog needs to let storyshot in."""
 
 import json
+import re
 from base64 import b64encode
 from dataclasses import dataclass, field
 from typing import Any
@@ -33,6 +34,11 @@ def origin_of(url: httpx.URL) -> str:
     return f"{url.scheme}://{url.netloc.decode()}"
 
 
+def is_loopback(host: str) -> bool:
+    """A browser never sends these through HTTP_PROXY, so nothing else may."""
+    return bool(re.fullmatch(r"(.+\.)?localhost|127(\.\d+){3}|::1", host))
+
+
 def _storage_state(
     config: Config, url: httpx.URL, secrets: Secrets
 ) -> tuple[list[dict[str, Any]], dict[str, str]]:
@@ -56,17 +62,22 @@ def _storage_state(
         }
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise StoryshotError(
-            f"{file} is missing or is no Playwright storage state. Save one with `playwright open --save-storage`."
+            f"{file} is missing or is no Playwright storage state. "
+            "Save one with `playwright open --save-storage`."
         ) from error
+    if not cookies and not storage:
+        raise StoryshotError(f"{file} holds nothing for {origin_of(url)}. Sign in there, and save it again.")
     # Short values here are settings such as `dark`, not tokens.
     secrets.add(value for value in [*(one["value"] for one in cookies), *storage.values()] if len(value) >= 8)
     return cookies, storage
 
 
 def read_credentials(config: Config, url: httpx.URL, secrets: Secrets) -> Credentials:
-    headers = {name: secrets.expand(value) for name, value in config.headers.items()}
+    headers = {name: secrets.expand(value).strip() for name, value in config.headers.items()}
     for name, value in headers.items():
-        if not (name + value).isascii() or not (name + value).isprintable():
+        if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
+            raise StoryshotError("A key of `headers` is no header name. Write each as `Name: value`.")
+        if not value.isascii() or not value.isprintable():
             raise StoryshotError(f"The header {name} holds a line break or a non-ASCII character. Remove it.")
     login = f"{url.username}:{url.password}" if url.userinfo else None
     if config.basic_auth:

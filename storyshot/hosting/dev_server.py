@@ -24,8 +24,16 @@ _LOG_LINES = 15
 
 def _answers(client: httpx.Client, url: str) -> bool:
     try:
-        return not client.get(url, timeout=5).is_server_error
+        return not client.get(url, timeout=5, follow_redirects=False).is_server_error
     except httpx.HTTPError:
+        return False
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    """In a container without an init, an orphan that has ended stays a zombie for ever."""
+    try:
+        return bool(process.status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error:
         return False
 
 
@@ -35,17 +43,21 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
     with suppress(psutil.Error):
         leader = psutil.Process(process.pid)
         family = [leader, *leader.children(recursive=True)]
-    for member in family:
-        with suppress(psutil.Error):
-            member.terminate()
-    _, alive = psutil.wait_procs(family, timeout=_GRACE)
-    for member in alive:
-        with suppress(psutil.Error):
-            member.kill()
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+    try:
+        for member in family:
+            with suppress(psutil.Error):
+                member.terminate()
+        deadline = time.monotonic() + _GRACE
+        while any(map(_is_alive, family)) and time.monotonic() < deadline:
+            time.sleep(_POLL)
+    finally:  # A second Ctrl-C only cuts the grace short.
+        for member in family:
+            with suppress(psutil.Error):
+                member.kill()
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
 
 
 @contextmanager
@@ -53,7 +65,8 @@ def dev_server(server: Server, folder: Path, client: httpx.Client, secrets: Secr
     url = secrets.scrub(server.url)
     if _answers(client, server.url):
         raise StoryshotError(
-            f"Something already answers at {url}, and it may serve other code. Stop it, or choose another port."
+            f"Something already answers at {url}, and it may serve other code. "
+            "Stop it, or choose another port."
         )
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(

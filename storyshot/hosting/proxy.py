@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler
 from multidict import CIMultiDict, MultiMapping
 from yarl import URL
 
-from storyshot.hosting.credentials import Credentials
+from storyshot.hosting.credentials import Credentials, is_loopback
 
 _PER_HOP = re.compile(r"host|connection|keep-alive|transfer-encoding|upgrade|sec-websocket-.*", re.IGNORECASE)
 _COOKIE_DOMAIN = re.compile(r";\s*domain=[^;]*", re.IGNORECASE)
@@ -86,7 +86,7 @@ async def signing_proxy(
         auto_decompress=False,
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(),
-        trust_env=True,
+        trust_env=not is_loopback(URL(origin).host or ""),
         middlewares=[refuse_to_leave],
     ) as session:
         yield forward

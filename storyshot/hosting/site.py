@@ -31,6 +31,11 @@ class Site:
     """The loopback port behind the fixed origin, if the catalog is served from there."""
     cookies: list[dict[str, Any]] = field(default_factory=list, repr=False)
     storage: dict[str, str] = field(default_factory=dict, repr=False)
+    clean_urls: dict[str, str] = field(default_factory=dict)
+
+    def address(self, relative_url: str) -> str:
+        page, mark, query = relative_url.partition("?")
+        return self.url + self.clean_urls.get(page, page) + mark + query
 
     @property
     def host(self) -> str:
@@ -64,7 +69,7 @@ async def _only_the_fixed_host(request: web.Request, handler: Handler) -> web.St
 @asynccontextmanager
 async def open_site(source: Source, base: str) -> AsyncIterator[Site]:
     if not source.folder and not source.credentials:
-        yield Site(source.name)
+        yield Site(source.name, clean_urls=source.clean_urls)
         return
     app = web.Application(middlewares=[_only_the_fixed_host])
     async with AsyncExitStack() as stack:
@@ -88,4 +93,5 @@ async def open_site(source: Source, base: str) -> AsyncIterator[Site]:
             runner.addresses[0][1],
             signed_in.cookies if signed_in else [],
             signed_in.storage if signed_in else {},
+            source.clean_urls,
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from storyshot.hosting.credentials import Credentials
 
 MAX_INDEX_BYTES = 128 * 2**20
+CREDENTIALS_HINT = "Give or correct `headers`, `basic_auth` or `storage_state` in the config."
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,15 @@ class Source:
     read: Read
     folder: Path | None = None
     credentials: Credentials | None = None
+    redirected: dict[str, str] = field(default_factory=dict)
+    """Where the server has sent `read` for a file, relative to `name` if that is possible."""
+    forbidden: set[str] = field(default_factory=set)
+    """Files answered with 403, which some hosts also say of a file that is missing."""
+
+    @property
+    def clean_urls(self) -> dict[str, str]:
+        """The pages that the server wants asked for without `.html`. Its redirect may lose the query."""
+        return {name: place for name, place in self.redirected.items() if f"{place}.html" == name}
 
 
 def check_size(name: str, size: int) -> None:

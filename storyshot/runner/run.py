@@ -37,7 +37,7 @@ def run(config: Config, options: RunOptions | None = None, progress: Progress | 
     folder, store, secrets = ResultsFolder(config.out), open_store(config), Secrets()
     _check_apart(config)
     with folder.start(), open_source(locate(config), config, secrets) as source:
-        index = read_catalog(config, source)
+        index = read_catalog(config, source, options.connect)
         files = _select(index, options)
         ledger = Ledger(config, options, [story for file in files for story in file], progress)
         recorder = Recorder(folder, secrets)

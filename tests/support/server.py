@@ -16,6 +16,8 @@ class Server:
     other_url: str = ""
     requests: list = field(default_factory=list)
     """The URL and the headers of each request, to either origin."""
+    intercept: object = None
+    """Given a request's handler, it may return `(status, body, headers)` to answer with."""
     failed_once: set = field(default_factory=set)
     counter: itertools.count = field(default_factory=lambda: itertools.count(1))
 
@@ -33,6 +35,8 @@ class _Handler(SimpleHTTPRequestHandler):
         url = urlsplit(self.path)
         query = parse_qs(url.query)
         self.state.requests.append((f"http://{self.headers['Host']}{self.path}", dict(self.headers)))
+        if answer := self.state.intercept and self.state.intercept(self):
+            return self._answer(answer[0], answer[1], **answer[2])
         if "/other-origin/" in url.path:
             return self._answer(302, Location=self.state.other_url + self.path.split("/other-origin/", 1)[1])
         time.sleep(int(query.get("delay", [0])[0]) / 1000)
@@ -50,9 +54,11 @@ class _Handler(SimpleHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
-    def end_headers(self):
-        self.send_header("Cache-Control", "max-age=600" if "/assets/" in self.path else "no-store")
-        super().end_headers()
+    def send_response(self, code, message=None):
+        super().send_response(code, message)
+        self.send_header(
+            "Cache-Control", "max-age=600" if code == 200 and "/assets/" in self.path else "no-store"
+        )
 
     def log_message(self, *_):
         pass
