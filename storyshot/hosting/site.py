@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from storyshot.hosting.log import RequestLog
 from storyshot.hosting.source import Source
 
 # Stories print their origin, so it is the same in every run. The browser maps it to a free port.
@@ -32,10 +33,17 @@ class Site:
     cookies: list[dict[str, Any]] = field(default_factory=list, repr=False)
     storage: dict[str, str] = field(default_factory=dict, repr=False)
     clean_urls: dict[str, str] = field(default_factory=dict)
+    log: RequestLog = field(default_factory=RequestLog, repr=False)
 
     def address(self, relative_url: str) -> str:
+        if urlsplit(relative_url).scheme:
+            return relative_url
         page, mark, query = relative_url.partition("?")
         return self.url + self.clean_urls.get(page, page) + mark + query
+
+    @property
+    def origin(self) -> str:
+        return "/".join(self.url.split("/")[:3])
 
     @property
     def host(self) -> str:
@@ -71,7 +79,14 @@ async def open_site(source: Source, base: str) -> AsyncIterator[Site]:
     if not source.folder and not source.credentials:
         yield Site(source.name, clean_urls=source.clean_urls)
         return
-    app = web.Application(middlewares=[_only_the_fixed_host])
+    log = RequestLog()
+
+    @web.middleware
+    async def note_request(request: web.Request, handler: Handler) -> web.StreamResponse:
+        log.served[request.path].add(request.headers.get("Sec-Fetch-Dest", ""))
+        return await handler(request)
+
+    app = web.Application(middlewares=[_only_the_fixed_host, note_request])
     async with AsyncExitStack() as stack:
         if source.folder:
             _add_folder(app, source.folder, base)
@@ -94,4 +109,5 @@ async def open_site(source: Source, base: str) -> AsyncIterator[Site]:
             signed_in.cookies if signed_in else [],
             signed_in.storage if signed_in else {},
             source.clean_urls,
+            log,
         )

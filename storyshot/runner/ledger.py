@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from storyshot.config import Config
-from storyshot.judging.recording import bare_shot
+from storyshot.judging.entries import bare_shot
 from storyshot.keys import KeyRegistry
 from storyshot.plan import PlanError, PlannedShot, plan_story
 from storyshot.results import Renderer, Shot
@@ -23,14 +23,14 @@ class Ledger:
         self.modes_by_story: dict[str, list[str]] = {}
         self.other_renderers: Counter[tuple[Renderer, Renderer]] = Counter()
         """How many changed shots were baselined on the first, and taken on the second."""
+        self.today = datetime.now(UTC).date()
         self._config = config
         self._wanted_modes = options.modes
         self._progress = progress
-        self._today = datetime.now(UTC).date()
         self._keys = KeyRegistry()
         self._warned_stories: defaultdict[str, list[str]] = defaultdict(list)
         self._digests: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        self._projected = {story.id: plan_story(config, story, None, self._today).shots for story in stories}
+        self._projected = {story.id: plan_story(config, story, None, self.today).shots for story in stories}
         self._expected = 0
         for shots in self._projected.values():
             self._expected += len(self._wanted(shots))
@@ -45,10 +45,13 @@ class Ledger:
         projected = self._projected[story.id]
         return (self._wanted(projected) or projected)[0]
 
-    def plan(self, story: Story, declared: dict[str, Any] | None) -> list[PlannedShot]:
-        """The story's shots that need a verdict. The others are entered at once."""
+    def plan_file(self, stories: list[Story], declared: list[dict[str, Any]]) -> list[PlannedShot]:
+        """The shots that need a verdict. The others are entered at once."""
+        return [shot for story, its in zip(stories, declared, strict=True) for shot in self._plan(story, its)]
+
+    def _plan(self, story: Story, declared: dict[str, Any]) -> list[PlannedShot]:
         try:
-            plan = plan_story(self._config, story, declared, self._today)
+            plan = plan_story(self._config, story, declared, self.today)
         except PlanError as error:
             self.fail(story, str(error))
             return []
@@ -96,14 +99,15 @@ class Ledger:
             shared = ours.keys() & theirs.keys()
             if shared and all(ours[story] == theirs[story] for story in shared):
                 warnings.append(
-                    f"The modes {first} and {second} look the same on every story ({len(shared):,} compared). "
-                    "Check that the catalog reacts to their settings."
+                    f"The modes {first} and {second} look the same on every story "
+                    f"({len(shared):,} compared). Check that the catalog reacts to their settings."
                 )
         return warnings
 
     def renderer_warnings(self) -> list[str]:
         return [
-            f"{count(number, 'changed shot')} had a baseline from another renderer, which may be the only cause. "
-            f"Then: {then}. Now: {now}. Compare on one renderer, or accept with --new-renderer."
+            f"{count(number, 'changed shot')} had a baseline from another renderer, "
+            f"which may be the only cause. Then: {then}. Now: {now}. "
+            "Compare on one renderer, or accept with --new-renderer."
             for (then, now), number in self.other_renderers.items()
         ]

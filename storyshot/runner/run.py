@@ -1,6 +1,5 @@
 """A run, from the config to the results folder. Nothing here can write a baseline."""
 
-import asyncio
 import hashlib
 import json
 import time
@@ -8,25 +7,21 @@ from datetime import UTC, datetime
 
 from storyshot import environment
 from storyshot._version import __version__
-from storyshot.baselines import BaselineStore, open_store
-from storyshot.capture.browsers import BrowserChoice, open_browsers
-from storyshot.capture.network import NetworkPolicy
+from storyshot.baselines import open_store
 from storyshot.catalogs import locate, read_catalog
 from storyshot.config import Config, StoryOptions
 from storyshot.errors import StoryshotError
-from storyshot.hosting.site import open_site
-from storyshot.hosting.source import Source, open_source
-from storyshot.judging.recording import Recorder
+from storyshot.hosting.source import open_source
 from storyshot.keys import matches_any
 from storyshot.plan import by_file, shard_files
 from storyshot.results import Renderer, Results, ResultsFolder, Scope
 from storyshot.runner.finishing import finish
+from storyshot.runner.job import Backlog, Job
 from storyshot.runner.ledger import Ledger
 from storyshot.runner.options import Progress, RunOptions
-from storyshot.runner.shooting import Crew, default_workers
 from storyshot.secrets import Secrets
 from storyshot.text import some
-from storyshot_discovery import DiscoveryError, Index, Story, base_path
+from storyshot_discovery import Index, Story
 
 
 def run(config: Config, options: RunOptions | None = None, progress: Progress | None = None) -> Results:
@@ -40,19 +35,11 @@ def run(config: Config, options: RunOptions | None = None, progress: Progress | 
         index = read_catalog(config, source, options.connect)
         files = _select(index, options)
         ledger = Ledger(config, options, [story for file in files for story in file], progress)
-        recorder = Recorder(folder, secrets)
-        results.renderer = asyncio.run(_shoot(config, options, source, index, files, store, ledger, recorder))
-
+        job = Job(config, options, source, index, store, folder, secrets, ledger)
+        results.renderer = _decide_shots(job, files)
+        job.update_cache()
         _check_coverage(ledger, options)
-        results.catalog, results.verify_only, results.shots = index.kind, options.verify_only, ledger.shots
-        results.scope = _scope(config, options, index, ledger)
-        results.warnings = secrets.scrub_all(
-            [*index.warnings, *ledger.warnings(), *ledger.renderer_warnings()]
-        )
-        if not source.folder:
-            links = {story.id: source.name + index.catalog.live_url(story) for story in index.stories}
-            for shot in results.shots:
-                shot.url = links[shot.story]
+        _fill_in(results, job)
         results.seconds = round(time.monotonic() - began, 2)
         finish(results, store, folder)
     if config.strict_renderer and ledger.other_renderers:
@@ -77,36 +64,27 @@ def _select(index: Index, options: RunOptions) -> list[list[Story]]:
     return shard_files(files, *options.shard) if options.shard else files
 
 
-async def _shoot(
-    config: Config,
-    options: RunOptions,
-    source: Source,
-    index: Index,
-    files: list[list[Story]],
-    store: BaselineStore,
-    ledger: Ledger,
-    recorder: Recorder,
-) -> Renderer:
-    try:
-        base = base_path(index.catalog, source.read) if source.folder else "/"
-    except DiscoveryError as error:
-        raise StoryshotError(f"{source.name} is no usable catalog: {error}") from error
-    unplanned, shots = [], []
-    for file in files:
-        if file[0].declared is None:
-            unplanned.append(file)
-        else:
-            shots += [shot for story in file for shot in ledger.plan(story, story.declared)]
-    choice = BrowserChoice.of(config, headed=options.headed, servers=options.connect)
-    workers = config.workers or default_workers() * max(1, len(options.connect))
-    engines = [mode.browser for mode in config.modes.values() if mode]
-    async with (
-        open_site(source, base) as site,
-        open_browsers(choice, NetworkPolicy(site, config.network, options.offline)) as browsers,
-    ):
-        crew = Crew(browsers, index.catalog, store, ledger, recorder, workers, options.isolate)
-        await crew.shoot(unplanned, shots)
-        return await browsers.renderer(min(engines, default="chromium"))
+def _decide_shots(job: Job, files: list[list[Story]]) -> Renderer:
+    base = job.base_path()
+    backlog = job.settle(Backlog(files))
+    if not backlog and job.reuser and (renderer := job.reuser.cache.renderer(job.main_engine)):
+        return renderer
+    from storyshot.runner.shooting import shoot
+
+    return shoot(job, backlog, base)
+
+
+def _fill_in(results: Results, job: Job) -> None:
+    index, ledger = job.index, job.ledger
+    results.catalog, results.verify_only, results.shots = index.kind, job.options.verify_only, ledger.shots
+    results.scope = _scope(job)
+    results.warnings = job.secrets.scrub_all(
+        [*index.warnings, *ledger.warnings(), *ledger.renderer_warnings()]
+    )
+    if not job.source.folder:
+        links = {story.id: job.source.name + index.catalog.live_url(story) for story in index.stories}
+        for shot in results.shots:
+            shot.url = links[shot.story]
 
 
 def _check_coverage(ledger: Ledger, options: RunOptions) -> None:
@@ -125,9 +103,10 @@ def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
-def _scope(config: Config, options: RunOptions, index: Index, ledger: Ledger) -> Scope:
+def _scope(job: Job) -> Scope:
+    config, options, index, ledger = job.config, job.options, job.index, job.ledger
     # What decides verdicts, and not what differs between the machines of one run.
-    deciding = {*StoryOptions.model_fields, "stories", "network", "foreign_tolerances"}
+    deciding = {*StoryOptions.model_fields, "stories", "step_lists", "network", "foreign_tolerances"}
     return Scope(
         commit=environment.ci_commit(),
         index_digest=_digest(sorted((story.id, story.file) for story in index.stories)),

@@ -1,24 +1,22 @@
-"""The workers: each has a camera, and turns what the queue gives it into entries of the ledger."""
+"""The part of a run that needs a server and a browser. It is slow to import."""
 
 import asyncio
 import math
 import os
-from contextlib import aclosing, suppress
-from dataclasses import dataclass, field
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from storyshot.baselines import BaselineStore
-from storyshot.capture.browsers import Browsers
-from storyshot.capture.camera import Camera
-from storyshot.capture.take import MishapError, TakeError
-from storyshot.judging.recording import Recorder
-from storyshot.judging.verdict import NeedsFetchError, Trial
-from storyshot.plan import PlannedShot
-from storyshot.runner.ledger import Ledger
-from storyshot.runner.work import Batch, WorkQueue, batches_of
-from storyshot_discovery import Catalog, Story
+from storyshot.capture.browsers import BrowserChoice, Browsers, open_browsers
+from storyshot.capture.network import NetworkPolicy
+from storyshot.config import Engine
+from storyshot.hosting.site import open_site
+from storyshot.results import Renderer
+from storyshot.reuse.requests import Requests
+from storyshot.reuse.reuser import Reuser
+from storyshot.runner.crew import Crew
+from storyshot.runner.job import Backlog, Job
 
 _MEMORY_PER_WORKER = 400 * 2**20
 _MAX_WORKERS = 32
@@ -33,69 +31,30 @@ def default_workers() -> int:
     return max(1, min(cpus + 1, psutil.virtual_memory().available // _MEMORY_PER_WORKER, _MAX_WORKERS))
 
 
-@dataclass
-class Crew:
-    browsers: Browsers
-    catalog: Catalog
-    store: BaselineStore
-    ledger: Ledger
-    recorder: Recorder
-    workers: int
-    isolate: bool
-    _unfetched: list[PlannedShot] = field(default_factory=list)
+def shoot(job: Job, backlog: Backlog, base: str) -> Renderer:
+    return asyncio.run(_shoot(job, backlog, base))
 
-    async def shoot(self, files: list[list[Story]], shots: list[PlannedShot]) -> None:
-        """`files` still need planning; `shots` are planned already."""
-        await self._drain(WorkQueue(files, batches_of(shots)))
-        if self._unfetched:
-            await asyncio.to_thread(self.store.fetch, [shot.key for shot in self._unfetched])
-            await self._drain(WorkQueue([], batches_of(self._unfetched)))
 
-    async def _drain(self, queue: WorkQueue) -> None:
-        try:
-            async with asyncio.TaskGroup() as group:
-                for number in range(self.workers):
-                    group.create_task(self._work(number, queue))
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
+async def _shoot(job: Job, backlog: Backlog, base: str) -> Renderer:
+    config, options, reuser = job.config, job.options, job.reuser
+    choice = BrowserChoice.of(config, headed=options.headed, servers=options.connect)
+    workers = config.workers or default_workers() * max(1, len(options.connect))
+    async with (
+        open_site(job.source, base) as site,
+        open_browsers(choice, NetworkPolicy(site, config.network, options.offline)) as browsers,
+    ):
+        if reuser:
+            reuser.requests = Requests(site.url, site.log, job.index.catalog.index_files, options.offline)
+            # On another CI runner the files have new dates, but the renderer may well be the same.
+            while await _probe(reuser, browsers, reuser.doubted_engines()):
+                backlog = job.settle(backlog)
+        await Crew(job, browsers, workers).shoot(backlog)
+        if reuser:
+            await _probe(reuser, browsers, reuser.unknown_engines() | {job.main_engine})
+        return await browsers.renderer(job.main_engine)
 
-    async def _work(self, number: int, queue: WorkQueue) -> None:
-        async with aclosing(Camera(self.browsers, self.catalog, self.recorder.secrets, number)) as camera:
-            while (work := await queue.next()) is not None:
-                batch = queue.planned(await self._plan(work, camera)) if isinstance(work, list) else work
-                while batch:
-                    await self._decide(batch.popleft(), camera)
 
-    async def _plan(self, stories: list[Story], camera: Camera) -> list[Batch]:
-        guess = self.ledger.guess(stories[0])
-        try:
-            try:
-                declared = await camera.describe(stories, guess)
-            except MishapError:
-                declared = await camera.describe(stories, guess)
-        except TakeError as error:
-            for story in stories:
-                self.ledger.fail(story, self.recorder.secrets.scrub(str(error)))
-            return []
-        shots = [
-            shot
-            for story, its in zip(stories, declared, strict=True)
-            for shot in self.ledger.plan(story, its)
-        ]
-        return batches_of(shots, guess)
-
-    async def _decide(self, shot: PlannedShot, camera: Camera) -> None:
-        try:
-            verdict = await Trial(shot, camera, self.store).decide(isolate=self.isolate)
-        except NeedsFetchError:
-            self._unfetched.append(shot)
-            return
-        if verdict.status == "passed":
-            entry = self.recorder.record(shot, verdict, None)
-        else:
-            renderer = await self.browsers.renderer(shot.settings.browser)
-            entry = await asyncio.to_thread(self.recorder.record, shot, verdict, renderer)
-            recorded = verdict.baseline and verdict.baseline.description
-            if recorded and recorded.renderer and recorded.renderer != renderer:
-                self.ledger.other_renderers[recorded.renderer, renderer] += 1
-        self.ledger.add(entry, verdict.take and verdict.take.digest)
+async def _probe(reuser: Reuser, browsers: Browsers, engines: set[Engine]) -> bool:
+    for engine in engines:
+        reuser.cache.learn_renderer(engine, await browsers.renderer(engine))
+    return bool(engines)

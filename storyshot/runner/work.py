@@ -34,7 +34,7 @@ class WorkQueue:
         self._changed = asyncio.Event()
 
     async def next(self) -> list[Story] | Batch | None:
-        """A file to plan, which must be followed by `planned`; a batch to shoot; or None when all is handed out."""
+        """A file to plan, which `planned` must follow; a batch to shoot; or None when all is handed out."""
         while True:
             if self._waiting:
                 return self._start(self._waiting.popleft())
