@@ -99,4 +99,4 @@ def _backdrop(element: Element | None) -> _Vector:
 
 def _over(colour: str, backdrop: _Vector) -> _Vector:
     *rgb, alpha = bytes.fromhex(colour[1:].ljust(8, "f"))
-    return backdrop + (np.array(rgb, dtype=np.float64) - backdrop) * (alpha / 255)
+    return np.asarray(backdrop + (np.array(rgb) - backdrop) * (alpha / 255))

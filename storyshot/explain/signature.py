@@ -10,13 +10,14 @@ from storyshot.compare.arrays import area, bounding_box
 from storyshot.explain import properties
 from storyshot.explain.causes import Causes, Edit
 from storyshot.explain.record import Element
+from storyshot.explain.tints import without_tints
 
 _LENGTH = 16
 
 
 def of_causes(causes: Causes) -> str:
     """Which values became which. Elements are left out, since one token styles many."""
-    facts = {fact for edit in causes.origins for fact in _facts(edit)}
+    facts = {fact for edit in without_tints(causes.origins) for fact in _facts(edit)}
     facts |= {("added", *_appearance(root)) for root in causes.added}
     facts |= {("removed", *_appearance(root)) for root in causes.removed}
     return hashlib.sha256(ascii(sorted(facts)).encode()).hexdigest()[:_LENGTH]

@@ -86,7 +86,7 @@ def _judge(
     for key in dict.fromkeys(keys):
         if key not in shots:
             verdicts[key] = Refusal(key=key, reason="these results have no such shot. Check --from.")
-        elif shots[key].needs_attention:
+        elif shots[key].reviewable:
             verdicts[key] = checker.check(shots[key])
     pairs = {key: renamed[key] for key in verdicts if key in renamed}
     verdicts |= {old.key: checker.check(old) for old in pairs.values() if old.key not in verdicts}

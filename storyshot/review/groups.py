@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from storyshot.results import Record, Results, Shot
 from storyshot.text import one_line
 
-# In the order in which a person should look at them. `passed` holds shots with a gating finding.
+# In the order in which a person should look at them. `passed` holds shots that are blocked or outdated.
 GroupStatus = Literal["error", "flaky", "changed", "new", "moved", "removed", "passed", "skipped"]
 
 _TITLE_LENGTH = 160
@@ -43,7 +43,7 @@ def group_shots(results: Results) -> list[Group]:
     continued = {shot.key for shot in renamed.values()}
     members: defaultdict[tuple[GroupStatus, str], list[Shot]] = defaultdict(list)
     for shot in sorted(results.shots, key=lambda shot: (shot.story, shot.mode)):
-        if shot.needs_attention and shot.key not in continued:
+        if shot.reviewable and shot.key not in continued:
             members[_identity(shot, renamed=shot.key in renamed)].append(shot)
     groups = [
         Group(
@@ -68,7 +68,9 @@ def _identity(shot: Shot, *, renamed: bool) -> tuple[GroupStatus, str]:
     if renamed:
         return "changed", f"renamed {shot.signature or shot.key}"
     if shot.status == "changed":
-        return "changed", f"cause {shot.signature}" if shot.signature else f"alone {shot.key}"
+        # What a screen reader hears is a further change too, though no pixel shows it.
+        bond = f"cause {shot.signature} {shot.aria_diff}"
+        return "changed", bond if shot.signature else f"alone {shot.key}"
     if shot.status == "flaky":
         return "flaky", shot.story
     return shot.status, _component(shot)
@@ -81,6 +83,8 @@ def _title(status: GroupStatus, shots: list[Shot]) -> str:
     if first.blocked:
         rules = sorted({finding.rule for shot in shots for finding in shot.findings if finding.gates})
         return f"{first.story}: fails {', '.join(rules)}"
+    if status == "passed":
+        return f"{_component(first)}: same pixels, other accessibility"
     if status == "moved":
         return "Renamed, with the same pixels"
     if status == "changed":

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from storyshot.baselines import BaselineStore
+from storyshot.errors import StoryshotError
 from storyshot.keys import split_key
 from storyshot.results import Renderer
 
@@ -11,7 +12,7 @@ _FETCHED_PER_MODE = 10
 
 
 def _engine(renderer: Renderer) -> str:
-    return next((name for name in ("firefox", "webkit") if name in renderer.browser.lower()), "chromium")
+    return renderer.browser.partition(" ")[0]
 
 
 class KnownRenderers:
@@ -20,6 +21,7 @@ class KnownRenderers:
     def __init__(self, store: BaselineStore) -> None:
         self._store = store
         self._seen: list[Renderer] = []
+        self._failure: StoryshotError | None = None
         self._unread = self._read_all()
 
     def conflict(self, renderer: Renderer, replaced: Renderer | None) -> Renderer | None:
@@ -35,23 +37,36 @@ class KnownRenderers:
         while renderer not in self._seen:
             found = next(self._unread, None)
             if found is None:
-                rivals = filter(None, [replaced, *self._seen])
-                return next((rival for rival in rivals if _engine(rival) == _engine(renderer)), None)
+                return self._rival(renderer, replaced)
             if found not in self._seen:
                 self._seen.append(found)
         return None
 
-    def _read_all(self) -> Iterator[Renderer]:
-        stems = self._store.stems()
-        local = set(filter(self._store.is_local, stems))
-        yield from self._read(sorted(local))
-        by_mode = groupby((stem for stem in stems if stem not in local), lambda stem: split_key(stem)[0])
-        if sample := [stem for _, remote in by_mode for stem in islice(remote, _FETCHED_PER_MODE)]:
-            self._store.fetch(sample)
-            yield from self._read(sample)
+    def _rival(self, renderer: Renderer, replaced: Renderer | None) -> Renderer | None:
+        for rival in filter(None, [replaced, *self._seen]):
+            if _engine(rival) == _engine(renderer):
+                return rival
+        if self._failure:
+            raise StoryshotError(f"the baselines' renderer is unknown. {self._failure}")
+        return None
 
-    def _read(self, keys: list[str]) -> Iterator[Renderer]:
-        for key in keys:
-            baseline = self._store.read(key)
-            if baseline and baseline.description and baseline.description.renderer:
-                yield baseline.description.renderer
+    def _read_all(self) -> Iterator[Renderer]:
+        remote = []
+        for stem in self._store.stems():
+            if self._store.is_local(stem):
+                yield from self._read([stem])
+            else:
+                remote.append(stem)
+        by_mode = groupby(remote, lambda stem: split_key(stem)[0])
+        yield from self._read([stem for _, stems in by_mode for stem in islice(stems, _FETCHED_PER_MODE)])
+
+    def _read(self, keys: list[str]) -> list[Renderer]:
+        try:
+            self._store.fetch(key for key in keys if not self._store.is_local(key))
+            baselines = filter(None, map(self._store.read, keys))
+            descriptions = [baseline.description for baseline in baselines if baseline.description]
+        except StoryshotError as error:
+            # It matters only if no other baseline answers the question.
+            self._failure = error
+            return []
+        return [description.renderer for description in descriptions if description.renderer]

@@ -22,13 +22,15 @@ STYLE = """
             box-shadow: 0 2px 6px var(--veil) }
     .badge { margin-left: var(--space); padding: 2px; border-radius: var(--radius); background: var(--veil) }
     .badge::before { content: "•"; color: var(--brand) }
+    ul.card { background: color-mix(in srgb, var(--brand) 20%, white) }
     a { color: var(--brand); text-decoration: underline }
 """
 DOT = "<script>{ const c = dot.getContext('2d'); c.fillStyle = '#fde047'; c.fillRect(2, 2, 8, 8) }</script>"
 IMAGE = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'><circle r='12' fill='red'/></svg>"
 RICH = f"""<div class=card><p>Some <a>linked</a> words<span class=badge>3</span></p>
     <div class=button><canvas id=dot width=16 height=16></canvas><span>Save</span></div>
-    <img width=16 height=16 src="{IMAGE}"><p class=last>Last <progress value=1 max=3></progress></p></div>{DOT}"""
+    <img width=16 height=16 src="{IMAGE}">
+    <p class=last>Last <progress value=1 max=3></progress></p></div>{DOT}"""
 COMPONENTS = [
     RICH,
     "<div class=card><b>Title</b><div class=button>OK</div></div><p>Below",

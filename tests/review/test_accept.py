@@ -163,6 +163,14 @@ def test_another_renderer_needs_consent(tmp_path, status):
     assert accept_all(run, new_renderer=True).accepted
 
 
+def test_unreadable_baselines_do_not_let_another_renderer_in(run):
+    run.passed("light/input--empty")
+    run.store.path("light/input--empty").write_text("version https://git-lfs.github.com/spec/v1")
+    run.new(KEY)
+    run.new("dark/button--primary")
+    assert "git lfs pull" in refusal(run)
+
+
 def test_renderers_are_compared_within_one_engine(tmp_path):
     firefox = LINUX.model_copy(update={"browser": "firefox 150.0"})
     run = ResultsBuilder(tmp_path, renderer=firefox, baseline_renderer=LINUX)

@@ -31,10 +31,11 @@ def test_a_token_is_named_without_its_elements(tmp_path):
     ]
 
 
-def test_unsigned_and_blocked_shots_stand_alone(tmp_path):
+def test_a_shot_without_a_signature_or_with_more_to_it_stands_alone(tmp_path):
     run = ResultsBuilder(tmp_path)
     run.changed("light/a")
     run.changed("light/b")
     run.changed("light/c", signature="s")
     run.changed("light/d", signature="s", findings=[Finding(kind="a11y", rule="label", gates=True)])
-    assert [len(group.keys) for group in group_shots(run.save())] == [1, 1, 1, 1]
+    run.changed("light/e", signature="s", aria_diff='- button "Save"\n+ button')
+    assert [len(group.keys) for group in group_shots(run.save())] == [1] * 5

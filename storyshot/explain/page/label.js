@@ -45,6 +45,8 @@ function authoredName(name) {
  * @param {Element} element
  */
 export function labelOf(element) {
+  // Catalogs put their own classes on these two.
+  if (element === document.body || element === document.documentElement) return element.localName;
   const classes = [...element.classList];
   // Beside its `sc-` class, styled-components puts one of random letters.
   const isStyled = classes.some((name) => /(^|-)sc-/.test(name));
