@@ -39,6 +39,9 @@ function pinnedViewport({ parameters: { viewport }, storyGlobals }) {
   if (viewport?.disable || viewport?.disabled) return undefined;
   const pin = storyGlobals?.viewport;
   const name = pin?.value ?? pin ?? viewport?.defaultViewport;
+  // Lost Pixel reads a size here.
+  if (!name && Number.isInteger(viewport?.width))
+    return { width: viewport.width, height: Number.isInteger(viewport.height) ? viewport.height : undefined };
   const custom = /^(\d+)(?:px)?-(\d+)(?:px)?$/.exec(name);
   const size = custom
     ? { width: Number(custom[1]), height: Number(custom[2]) }
