@@ -2,7 +2,7 @@
 
 import base64
 import json
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -33,11 +33,18 @@ class Tab:
     ) -> None:
         self.page = page
         self.traffic = Traffic(page)
+        self.doing: str | None = None
+        """The step under way, for the message of a time-out."""
+        self.had_input = False
+        self._keeps_console = browsers.choice.headed
+        self._installed: tuple[Path, bool] | None = None
+        self._init_script = AsyncExitStack()
         self._site = browsers.network.site
         self._context = context
         self._cdp = cdp
         self._shown: Mode | None = None
         self._holds_lasting_storage = False
+        page.on("request", lambda request: self._site.log.seen_by_pages.add(request.url))
         page.on("popup", lambda popup: popup.close())
 
     @classmethod
@@ -50,8 +57,6 @@ class Tab:
         )
         # Each take has one time limit of its own.
         context.set_default_timeout(0)
-        settings = {"storage": browsers.network.site.storage, "keepConsole": browsers.choice.headed}
-        await context.add_init_script(f"{_installer(driver)}{json.dumps(settings)});")
         is_local_chromium = browsers.is_local_chromium(mode.browser)
         await browsers.network.apply(context, has_resolver_rules=is_local_chromium)
         try:
@@ -61,8 +66,24 @@ class Tab:
                 raise
             raise StoryshotError(f"{first_line(error)}. Give an IANA name, such as Africa/Cairo.") from error
         tab = cls(browsers, context, page, await context.new_cdp_session(page) if is_local_chromium else None)
+        await tab.use_driver(driver)
         await tab.park_pointer()
         return tab
+
+    async def use_driver(self, driver: Path, *, starts_clean: bool = True) -> None:
+        """For the documents that load from now on. Without `starts_clean`, they keep the storage as it is."""
+        if self._installed == (driver, starts_clean):
+            return
+        storage = self._site.storage if starts_clean else None
+        settings = {"origin": self._site.origin, "storage": storage, "keepConsole": self._keeps_console}
+        await self._init_script.aclose()
+        script = await self._context.add_init_script(f"{_installer(driver)}{json.dumps(settings)});")
+        await self._init_script.enter_async_context(script)
+        self._installed = driver, starts_clean
+
+    def retire(self) -> None:
+        """The context has been to places whose storage no new document would clear."""
+        self._holds_lasting_storage = True
 
     @property
     def can_start_clean(self) -> bool:
@@ -71,6 +92,7 @@ class Tab:
     async def park_pointer(self) -> None:
         """The pointer starts at 0,0, where it would hover whatever is there."""
         await self.page.mouse.move(-1, -1)
+        self.had_input = False
 
     async def navigate(self, relative_url: str, mode: Mode) -> None:
         """Load a document with clean storage, in the mode."""

@@ -1,9 +1,10 @@
 """Watches the files that one page's current document loads."""
 
 import asyncio
+import re
 from http import HTTPStatus
 
-from playwright.async_api import Frame, Page, Request, Response
+from playwright.async_api import Frame, Page, Request, Response, WebSocket
 
 VISUAL = ("font", "image", "stylesheet")
 # Scripts' own requests are awaited inside the page, and media may stream for ever.
@@ -21,6 +22,10 @@ class Traffic:
         """The type of each URL that the document asked for."""
         self.failed: dict[str, str] = {}
         """Why each URL failed."""
+        self.requested_earlier: set[str] = set()
+        """What the documents asked for that the page has left by itself, or through a step."""
+        self.hanging: list[str] = []
+        """Regular expressions for the URLs that are never answered, on purpose."""
         self._page = page
         self._open: set[Request] = set()
         self._quiet = asyncio.Event()
@@ -30,6 +35,7 @@ class Traffic:
         page.on("response", self._answered)
         page.on("requestfinished", self._ended)
         page.on("requestfailed", self._failed)
+        page.on("websocket", self._connected)
         page.on("framenavigated", self._navigated)
         page.on("framedetached", self._forget_frame)
 
@@ -47,10 +53,13 @@ class Traffic:
             self._arriving.append(request.url)
             return
         self.requested[request.url] = request.resource_type
-        if request.resource_type in _AWAITED:
+        if request.resource_type in _AWAITED and not any(re.search(one, request.url) for one in self.hanging):
             self.events += 1
             self._open.add(request)
             self._quiet.clear()
+
+    def _connected(self, socket: WebSocket) -> None:
+        self.requested[socket.url] = "websocket"
 
     def _answered(self, response: Response) -> None:
         if response.status >= HTTPStatus.BAD_REQUEST:
@@ -74,6 +83,7 @@ class Traffic:
         # The event also comes for history.replaceState, which has no request before it.
         if frame is self._page.main_frame and self._arriving:
             self.documents += 1
+            self.requested_earlier.update(self.requested)
             self.requested, self.failed = dict.fromkeys(self._arriving, "document"), {}
             self._arriving = []
             self._keep(set())

@@ -50,7 +50,7 @@ interface Driver {
   /** Fails unless the story is what the screen shows. */
   confirm(id: string): void;
   unmount?(): Promise<void>;
-  /** Whether the catalog put this into the head, and not the story. */
+  /** Whether the catalog put this into the head or the body, and not the story. */
   owns?(element: Element): boolean;
   /** The index of a dev server that has no index file. */
   index?(): Promise<unknown>;

@@ -189,6 +189,6 @@ export function createDriver(host) {
       await gone;
     },
 
-    owns: (element) => element.id.startsWith("addon-"),
+    owns: (element) => /^(addon|storybook)-/.test(element.id),
   };
 }

@@ -30,6 +30,8 @@ let now = 0;
 let lastId = 0;
 let paced = true;
 let skipping = false;
+/** @type {() => unknown} */
+let hasArrived = () => false;
 let alarm = 0;
 /** @type {Promise<void> | undefined} */
 let firing;
@@ -107,10 +109,18 @@ function setAlarm() {
   const timer = nextTimer();
   if (!timer || !(paced || timer.due <= now)) return;
   const wait = Math.min(MAX_DELAY, timer.realDue - realNow());
-  alarm = realTimeout(
-    () => (nextTimer() === timer && (paced || timer.due <= now) ? fireNext(timer.due) : setAlarm()),
-    wait,
-  );
+  alarm = realTimeout(async () => {
+    // Work that is already queued comes first, however long it takes on this machine.
+    if (timer.due > now) await tasksDone();
+    if (nextTimer() !== timer) setAlarm();
+    else if (timer.due <= now || (paced && !hasArrived())) await fireNext(timer.due);
+  }, wait);
+}
+
+/** Time stops as soon as `test` holds, and not only when someone notices. @param {() => unknown} test */
+export function paceUntil(test) {
+  hasArrived = test;
+  setAlarm();
 }
 
 /** @param {boolean} on */

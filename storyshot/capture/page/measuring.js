@@ -8,7 +8,7 @@ const HIDDEN_ENOUGH = 40;
 const onPage = (rect) => [rect.x + scrollX, rect.y + scrollY, rect.width, rect.height];
 
 /** An element with `display: contents` has no box, but its content has. @param {Element} element */
-function boxOf(element) {
+export function boxOf(element) {
   if (element.getClientRects().length) return onPage(element.getBoundingClientRect());
   const range = document.createRange();
   range.selectNodeContents(element);
@@ -20,28 +20,6 @@ const boxesOf = (selector) =>
   findAll(selector)
     .map(boxOf)
     .filter(([, , width, height]) => width > 0 && height > 0);
-
-/** Covers the elements from the top layer, which is above dialogs too. @param {string[]} selectors */
-export function redact(selectors) {
-  for (const cover of document.querySelectorAll("[data-storyshot]")) cover.remove();
-  const elements = selectors.flatMap((selector) => findAll(selector));
-  for (const element of elements) {
-    // Text may overflow the box that the cover hides.
-    element.style.setProperty("transition", "none", "important");
-    element.style.setProperty("opacity", "0", "important");
-    const [x, y, width, height] = boxOf(element);
-    const cover = document.createElement("div");
-    cover.dataset.storyshot = "redacted";
-    cover.popover = "manual";
-    cover.style.cssText = `all: initial; position: absolute; background: #000; forced-color-adjust: none;
-      pointer-events: none; left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`;
-    document.documentElement.append(cover);
-    cover.showPopover();
-  }
-  return elements
-    .flatMap((element) => [element.textContent, element.value])
-    .filter((text) => typeof text === "string");
-}
 
 /** @param {string[]} selectors */
 export const masks = (selectors) =>

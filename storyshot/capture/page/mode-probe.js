@@ -7,7 +7,9 @@ export function missingFromMode(mode) {
     [`locale ${mode.locale}`]: navigator.language.toLowerCase() === mode.locale.toLowerCase(),
     // Naming a zone loads the browser's zone data, which is slow, so the usual one is checked without it.
     [`timezone ${mode.timezone}`]:
-      mode.timezone === "UTC" ? new Date(0).getTimezoneOffset() === 0 : zone() === zone(mode.timezone),
+      mode.timezone === "UTC"
+        ? new Date(0).getTimezoneOffset() === 0
+        : zone(undefined) === zone(mode.timezone),
     [`scale factor ${mode.scale}`]: Math.abs(devicePixelRatio - mode.scale) < 0.001,
     touch: !mode.touch || navigator.maxTouchPoints > 0 || "ontouchstart" in window,
   };

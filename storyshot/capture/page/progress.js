@@ -1,4 +1,5 @@
 // How far a take has come: what it waits for, what went wrong, and whether the page must be drawn again.
+import { paceUntil } from "./clock.js";
 import { realTimeout } from "./native.js";
 import { tasksDone } from "./tasks.js";
 
@@ -42,9 +43,11 @@ export const pause = () => unlessFailed(new Promise((resolve) => realTimeout(res
 /** @param {string} what @param {() => unknown} test */
 export async function until(what, test) {
   progress.waitingFor = [what];
+  paceUntil(test);
   await tasksDone();
   while (!test()) await pause();
   await tasksDone();
+  paceUntil(() => false);
   progress.waitingFor = [];
 }
 

@@ -46,11 +46,12 @@ export const needsNewContext = () => usedLastingStorage;
 /** @param {(element: Element) => boolean} isCatalogs */
 export function snapshot(isCatalogs) {
   const tops = [document.documentElement, document.body];
-  const children = () => [
-    ...document.documentElement.children,
-    ...document.body.children,
-    ...[...document.head.children].filter((child) => !child.matches(HARMLESS_IN_HEAD) && !isCatalogs(child)),
-  ];
+  const children = () =>
+    [
+      ...document.documentElement.children,
+      ...document.body.children,
+      ...[...document.head.children].filter((child) => !child.matches(HARMLESS_IN_HEAD)),
+    ].filter((child) => !isCatalogs(child));
   const before = {
     attributes: tops.map(attributesOf),
     children: new Map(

@@ -3,13 +3,18 @@ import { installChance, reseed } from "./chance.js";
 import { alignClock, fastForward, installTimers, markBackground, pace, skipSleep } from "./clock.js";
 import { freezeDate, installDates, restartDate } from "./dates.js";
 import { installShadowTracking } from "./dom.js";
-import { brokenImages, masks, measure, redact } from "./measuring.js";
+import { bringIntoView, farFrames } from "./far-frames.js";
+import { brokenImages, masks, measure } from "./measuring.js";
 import { missingFromMode } from "./mode-probe.js";
+import { clearRealTimeout, realTimeout } from "./native.js";
 import { fail, installErrorLog, progress, SETTLING_SPAN, unlessFailed, until } from "./progress.js";
+import { hideFromAria, redact, watchRedacted } from "./redaction.js";
 import { needsNewContext, snapshot, startClean } from "./residue.js";
 import { isAnimating, nudge, outlastAnimation, settleSlice, startSettling } from "./settling.js";
 import { stabilisers } from "./stabilisers/index.js";
 import { installTaskCounter } from "./tasks.js";
+
+const IMPORT_PATIENCE = 2000;
 
 function restartTimeAndChance() {
   alignClock();
@@ -26,10 +31,14 @@ function createCalls(driver) {
   /** @param {string} id @param {string[]} tools */
   async function load(id, tools) {
     progress.waitingFor = ["the story's file to load"];
+    // Timers that the file sets must wait for the render, unless its import is itself waiting for one.
+    const impatience = realTimeout(() => pace(true), IMPORT_PATIENCE);
     try {
       return await driver?.load?.(id, tools);
     } catch (error) {
       fail("The story's file failed to load", error);
+    } finally {
+      clearRealTimeout(impatience);
     }
   }
 
@@ -67,7 +76,6 @@ function createCalls(driver) {
       pace(false);
       await fastForward(SETTLING_SPAN);
       markBackground();
-      pace(true);
       progress.uncaught = [];
     },
 
@@ -87,6 +95,7 @@ function createCalls(driver) {
         const residue = await cleanUp();
         if (residue) return { residue };
       }
+      watchRedacted(settings.redact);
       await load(settings.id, []);
       if (!driver?.rendersOnLoad) {
         cleanUp ??= snapshot((element) => driver?.owns?.(element) ?? false);
@@ -100,6 +109,9 @@ function createCalls(driver) {
     advance,
     nudge: () => nudge(take),
     outlastAnimation,
+    hideFromAria,
+    farFrames,
+    bringIntoView,
     /** Lets timers run at their real pace, as real input expects. */
     resume: () => pace(true),
     index: () => driver?.index?.(),
@@ -110,7 +122,7 @@ function createCalls(driver) {
 export function install(createDriver, settings) {
   const isTop = window === window.top;
   if (isTop && !location.protocol.startsWith("http")) return;
-  if (isTop) startClean(settings.storage);
+  if (isTop && settings.storage) startClean(location.origin === settings.origin ? settings.storage : {});
   // A full-page shot resizes the window for a moment, and the story must not react to that.
   if (isTop)
     window.addEventListener("resize", (event) => event.isTrusted && event.stopImmediatePropagation(), true);
@@ -133,6 +145,7 @@ export function install(createDriver, settings) {
   async function call(message) {
     const [name, argument] = parse(message);
     if (name === "status") return stringify({ value: { waitingFor: progress.waitingFor } });
+    if (name === "conceal") return stringify({ value: redact(argument) });
     const value = await unlessFailed((async () => calls[name](argument))()).catch((error) =>
       fail("The take failed", error),
     );

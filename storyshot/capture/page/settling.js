@@ -29,7 +29,7 @@ async function rest(take) {
       observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     }
     progress.waitingFor = stabilisers.flatMap((one) =>
-      one.settle(roots, take).map((what) => `${one.name}: ${what}`),
+      one.settle(roots, take).map((what) => `${what} (${one.name})`),
     );
     if (observer.takeRecords().length) needFrame();
     if (progress.waitingFor.length) {
@@ -68,7 +68,7 @@ export function startSettling(take) {
 export async function settleSlice(take, busy) {
   const unmet = () => {
     const missing = take.waitFor && !findAll(take.waitFor).some(isVisible);
-    return busy() ?? (missing ? `wait_for: ${take.waitFor}` : undefined);
+    return busy() ?? (missing ? `${take.waitFor} (wait_for) to be visible` : undefined);
   };
   await rest(take);
   const heldUp = unmet();

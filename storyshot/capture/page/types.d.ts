@@ -1,8 +1,10 @@
 // What Python hands to the page runtime.
 
 interface DocumentSettings {
-  /** Local storage that every document starts with. */
-  storage: Record<string, string>;
+  /** The catalog's origin. */
+  origin: string;
+  /** Local storage that its documents start with. With null, every document keeps what there is. */
+  storage: Record<string, string> | null;
   keepConsole: boolean;
 }
 

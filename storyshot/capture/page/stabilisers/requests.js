@@ -16,6 +16,9 @@ function track(url, answer) {
 
 export const hasOpenRequests = () => open.size > 0;
 
+/** @param {string} url @param {TakeSettings} take */
+export const hangs = (url, { hanging }) => hanging.some((pattern) => new RegExp(pattern).test(url));
+
 /** @type {Stabiliser} */
 export const requests = {
   name: "requests",
@@ -42,8 +45,8 @@ export const requests = {
     });
   },
 
-  settle(_roots, { hanging }) {
-    const awaited = [...open].filter(({ url }) => !hanging.some((pattern) => new RegExp(pattern).test(url)));
+  settle(_roots, take) {
+    const awaited = [...open].filter(({ url }) => !hangs(url, take));
     return awaited.length > endlessSleeps() ? awaited.map(({ url }) => withoutQuery(url)) : [];
   },
 };
