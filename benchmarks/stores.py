@@ -47,13 +47,14 @@ def main(
         except ToolError as error:
             raise SystemExit(f"storyshot {error}") from None
     for steps, samples in zip(times, zip(*rounds, strict=True), strict=True):
-        warm = f"Warm run of {samples[0].shots:,} shots ({samples[0].note or 'none reused'})"
-        steps[warm] = median(each.usage.seconds for each in samples)
+        steps[f"Warm run of {samples[0].shots:,} shots"] = median(each.usage.seconds for each in samples)
     rows = [
         {"Step": step, "files, s": f"{old:.2f}", "git, s": f"{new:.2f}", "git ÷ files": ratio(new, old)}
         for (step, old), new in zip(times[0].items(), times[1].values(), strict=True)
     ]
     typer.echo(markdown(rows))
+    for name, samples in zip(("files", "git"), zip(*rounds, strict=True), strict=True):
+        typer.echo(f"\nWarm runs with {name}: {'; '.join(each.note or 'none reused' for each in samples)}.")
 
 
 def _record_both(files: Job, git: Job, modes: int) -> None:
