@@ -89,11 +89,15 @@ def decode(data: bytes, name: str = "The image") -> Pixels:
 
     width, height = size(data, name)
     if width * height > MAX_PIXELS:
-        raise StoryshotError(f"{name} is {width}x{height}, over the limit of {MAX_PIXELS:,} pixels.")
+        raise StoryshotError(f"{name} is {width}x{height}, over the limit of {MAX_PIXELS:,} pixels. Shoot less.")
+    # The decoder gets only what the digest covers, and only the header whose size was checked.
+    header, *rest = _chunks(data, name)
+    kept = [header, *(chunk for chunk in rest if chunk[0] in (*_IMAGE_CHUNKS[1:], b"IEND"))]
+    bare = b"".join([_SIGNATURE, *(_chunk(kind, body) for kind, body in kept)])
     try:
-        with PngImagePlugin.PngImageFile(io.BytesIO(with_text(data, None, name))) as image:
+        with PngImagePlugin.PngImageFile(io.BytesIO(bare)) as image:
             return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
-    except (OSError, SyntaxError, ValueError) as error:
+    except (OSError, SyntaxError, ValueError, struct.error) as error:
         raise _damaged(name, f"cannot be decoded ({error})") from error
 
 
