@@ -32,7 +32,6 @@ For completion in an editor that uses the YAML language server, save the schema 
 # yaml-language-server: $schema=storyshot.schema.json
 ```
 """
-TYPE_NAMES = {"string": "text", "boolean": "boolean", "integer": "integer", "number": "number"}
 SHARED = "It also takes the [shot options](#shot-options)."
 
 
@@ -64,12 +63,9 @@ def describe_type(schema: Schema, models: dict[str, Schema]) -> str:
         return f"list of {describe_type(schema.get('items', {}), models)}"
     if isinstance(values := schema.get("additionalProperties"), dict):
         return f"map of names to {describe_type(values, models)}"
-    kind = schema.get("type", "any value")
-    name = (
-        "date"
-        if schema.get("format") == "date"
-        else TYPE_NAMES.get(kind[0] if isinstance(kind, list) else kind, kind)
-    )
+    kinds = schema.get("type", "any value")
+    kind: str = kinds[0] if isinstance(kinds, list) else kinds
+    name = "date" if schema.get("format") == "date" else "text" if kind == "string" else kind
     low, high = schema.get("minimum"), schema.get("maximum")
     return name + ("" if low is None else f" from {low:g}") + ("" if high is None else f" to {high:g}")
 
@@ -117,7 +113,8 @@ def sections() -> Iterator[str]:
             if others:
                 words = (other.get("title") or describe_type(other, models) for other in others)
                 yield f"Short form: {' or '.join(words)}."
-            yield table(form, list(form["properties"]), models)
+            inherited = story if set(story) <= set(form["properties"]) else []
+            yield table(form, [key for key in form["properties"] if key not in inherited], models)
 
 
 def generated_files() -> dict[Path, str]:

@@ -36,9 +36,9 @@ class _Shard:
 
 def merge_shards(sources: Sequence[Path], config: Config) -> Results:
     """Write the joined results to `config.out`, which stays as it was if the shards are refused."""
-    for source in sources:
-        if source.resolve().is_relative_to(config.out.resolve()):
-            raise StoryshotError(f"Merging empties {config.out}, and with it {source}. Give another --out.")
+    for needed in (*sources, config.baselines):
+        if needed.resolve().is_relative_to(config.out.resolve()):
+            raise StoryshotError(f"Merging empties {config.out}, and with it {needed}. Give another --out.")
     with ExitStack() as stack:
         folders = [(source, stack.enter_context(open_results(source))) for source in sources]
         shards = [_Shard(source, folder, folder.load()) for source, folder in folders]

@@ -33,10 +33,10 @@ def prepare() -> None:
         outputs |= {"cache": config.cache.resolve(), "cache-prefix": prefix, "cache-key": key}
     runner.set_outputs(outputs)
 
-    if not (job.merge or job.connect or os.environ.get("STORYSHOT_BROWSER")):
-        code, error = _storyshot(
-            job, "install", "--with-deps", *([f"--config={job.config}"] if job.config else [])
-        )
+    if not (job.merge or job.connect or config.browser or os.environ.get("STORYSHOT_BROWSER")):
+        modes = [mode for rule in (config, *config.stories.values()) for mode in rule.modes.values() if mode]
+        engines = sorted({"chromium", *(mode.browser for mode in modes)})
+        code, error = _storyshot(job, "install", "--with-deps", *engines)
         if code:
             raise StoryshotError(error)
 

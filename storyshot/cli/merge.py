@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from storyshot.cli.options import BaselinesOption, ConfigOption, OutOption
+from storyshot.cli.options import BaselinesOption, ConfigOption, OutOption, project_options
 
 
 def merge(
@@ -21,5 +21,5 @@ def merge(
 
     config = load_config(config_file, out=out, baselines=baselines)
     results = merge_shards(shards, config)
-    print_results(results, config.out)
+    print_results(results, config.out, project_options(config_file, baselines))
     raise typer.Exit(results.exit_code)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -23,3 +24,9 @@ AllowCiWriteOption = Annotated[
     bool,
     typer.Option("--allow-ci-write", help="Write baselines although this is CI. Never in a merge queue."),
 ]
+
+
+def project_options(config_file: Path | None, baselines: Path | None) -> str:
+    """What a suggested command needs to find the same config and baselines."""
+    given = {"--config": config_file, "--baselines": baselines}
+    return "".join(f" {name} {shlex.quote(str(path))}" for name, path in given.items() if path)

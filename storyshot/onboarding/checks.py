@@ -7,22 +7,25 @@ import asyncio
 import os
 import shutil
 import subprocess
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
+from platform import python_version
 from typing import Literal
 
 import yaml
 from pydantic import BaseModel
 
-from storyshot import catalogs
-from storyshot.baselines import open_store
-from storyshot.baselines.git.store import GitStore
+from storyshot import __version__, catalogs
+from storyshot.baselines import GitStore, open_store
 from storyshot.capture.browsers import probe_renderer
 from storyshot.checkout import checkout_root
 from storyshot.config import Config, Ignore, Mode
-from storyshot.config.options import Suppression
+from storyshot.config.a11y import AcceptedViolation
+from storyshot.config.values import Suppression
 from storyshot.environment import ci_sign, verify_only_sign
 from storyshot.errors import StoryshotError
 from storyshot.onboarding.workflows import PLACEHOLDER, find_workflows
@@ -48,6 +51,9 @@ class Setup:
 
 
 def environment(setup: Setup) -> Iterator[Note]:
+    yield Note(
+        "ok", f"storyshot {__version__}, Playwright {version('playwright')}, Python {python_version()}."
+    )
     if sign := verify_only_sign():
         yield Note("ok", f"Verify-only ({sign}): no baseline can be written.")
     elif sign := ci_sign():
@@ -63,7 +69,7 @@ def fonts(setup: Setup) -> Iterator[Note]:
     if setup.renderer:
         yield Note("ok", f"The installed fonts have the fingerprint {setup.renderer.fonts}.")
     # macOS and Windows come with fonts for every script; a Linux image may have none.
-    if setup.renderer and setup.renderer.os == "linux" and (fc_list := shutil.which("fc-list")):
+    if setup.renderer and sys.platform == "linux" and (fc_list := shutil.which("fc-list")):
         listing = subprocess.run(
             [fc_list, "--format", "%{lang}|"], capture_output=True, text=True, check=False
         )
@@ -142,7 +148,7 @@ def suppressions(setup: Setup) -> Iterator[Note]:
     for place, rule in _walk(setup.config):
         if not isinstance(rule, Suppression):
             continue
-        name = f"{place} ({rule.label})" if isinstance(rule, Ignore) else place
+        name = f"{place} ({rule.label})" if isinstance(rule, Ignore | AcceptedViolation) else place
         if rule.expired(today):
             yield Note(
                 "warning", f"{name} expired on {rule.expires} and no longer applies. Remove or renew it."

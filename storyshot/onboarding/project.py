@@ -8,15 +8,7 @@ from typing import Any
 
 from storyshot.checkout import checkout_root
 from storyshot.errors import StoryshotError
-
-
-@dataclass(frozen=True)
-class _Tool:
-    name: str
-    package: str
-    settings: str
-    """A glob for the tool's own config."""
-    output: str
+from storyshot_discovery import CATALOGS, Catalog
 
 
 @dataclass(frozen=True)
@@ -34,11 +26,6 @@ class Build:
     """False where `output` is only the tool's default."""
 
 
-_TOOLS = (
-    _Tool("storybook", "storybook", ".storybook/main.*", "storybook-static"),
-    _Tool("ladle", "@ladle/react", ".ladle/config.*", "build"),
-    _Tool("histoire", "histoire", "histoire.config.*", ".histoire/dist"),
-)
 _COREPACK = ("npm install --global corepack", "corepack enable")
 _MANAGERS = {
     "pnpm-lock.yaml": PackageManager((*_COREPACK, "pnpm install --frozen-lockfile"), "pnpm run", "pnpm exec"),
@@ -65,23 +52,29 @@ def find_package_manager(project: Path) -> tuple[PackageManager, Path]:
 
 def find_build(project: Path, manager: PackageManager) -> Build | None:
     manifest = _read_manifest(project / "package.json")
-    for tool in _TOOLS:
+    for tool in CATALOGS:
         for name, script in manifest["scripts"].items():
-            found = re.search(rf"(?<![\w:-])({tool.name} build|(?<!run )build-{tool.name})\b.*", str(script))
+            found = re.search(rf"(?<![\w:-])({tool.kind} build|(?<!run )build-{tool.kind})\b.*", str(script))
             if found:
                 return _build(f"{manager.run} {name}", found[0], tool, project)
-    for tool in _TOOLS:
-        if tool.package in manifest["packages"] or any(project.glob(tool.settings)):
-            return _build(f"{manager.execute} {tool.name} build", "", tool, project)
+    for tool in CATALOGS:
+        is_installed = any(package.lstrip("@").split("/")[0] == tool.kind for package in manifest["packages"])
+        if is_installed or _settings(tool, project):
+            return _build(f"{manager.execute} {tool.kind} build", "", tool, project)
     return None
 
 
-def _build(command: str, script: str, tool: _Tool, project: Path) -> Build:
-    # Storybook's own config cannot name the folder; an `outDir` there belongs to something else.
-    files = [] if tool.name == "storybook" else sorted(project.glob(tool.settings))
-    settings = "".join(file.read_text(encoding="utf-8", errors="replace") for file in files)
+def _settings(tool: Catalog, project: Path) -> list[Path]:
+    return sorted([*project.glob(f"{tool.kind}.config.*"), *project.glob(f".{tool.kind}/config.*")])
+
+
+def _build(command: str, script: str, tool: Catalog, project: Path) -> Build:
+    settings = "".join(
+        file.read_text(encoding="utf-8", errors="replace") for file in _settings(tool, project)
+    )
     found = _OUTPUT_FLAG.search(script) or _OUTPUT_SETTING.search(settings)
-    return Build(command, next(filter(None, found.groups())) if found else tool.output, found is not None)
+    output = next(filter(None, found.groups())) if found else tool.output_folder
+    return Build(command, output, output_is_stated=found is not None)
 
 
 def _read_manifest(path: Path) -> dict[str, dict[str, Any]]:

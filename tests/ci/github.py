@@ -19,6 +19,8 @@ import yaml
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_bytes())
 SHA, TOKEN = "4f9a1c" + "0" * 34, "token-for-the-test"
+# Without a named browser, the Action would download one and install system packages.
+BROWSER = os.environ.get("STORYSHOT_BROWSER", "chromium-headless-shell")
 
 
 def pull_request(branch="feature", *, fork=False):
@@ -28,7 +30,11 @@ def pull_request(branch="feature", *, fork=False):
         "repo": {"full_name": "guest/ui" if fork else "acme/ui", "fork": fork},
     }
     payload = {"action": "synchronize", "number": 7, "pull_request": {"number": 7, "head": head}}
-    return "pull_request", payload, {"GITHUB_REF": "refs/pull/7/merge", "GITHUB_HEAD_REF": branch}
+    return (
+        "pull_request",
+        payload,
+        {"GITHUB_REF": "refs/pull/7/merge", "GITHUB_HEAD_REF": branch, "GITHUB_BASE_REF": "main"},
+    )
 
 
 def merge_group():
@@ -128,6 +134,7 @@ class GitHub:
             "RUNNER_ARCH": "X64",
             "RUNNER_OS": "Windows" if sys.platform == "win32" else "Linux",
             "RUNNER_TEMP": str(temp),
+            "STORYSHOT_BROWSER": BROWSER,
             **variables,
         }
 
