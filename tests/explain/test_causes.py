@@ -182,6 +182,8 @@ def test_labels_leave_out_generated_names(camera):
         "css-1x2y3z svelte-abc12d card": "p.card",
         "card_3fk9x2": "p.card",
         "card__title--large bg-blue-500 third": "p.card__title--large.bg-blue-500",
+        "tab tab--active": "p.tab--active",
+        "K3y_j2jT9KbY_OCJHx9e zgg_4QguafcFTTgLFYBe tfiv9aly5KABsCGmaxDD": "p",
         "MuiButton-root": "p.MuiButton-root",
     }
     record = camera.take("".join(f"<p class='{classes}'>" for classes in labels)).record

@@ -293,3 +293,16 @@ def test_a_damaged_decisions_file_is_named(tmp_path, content):
     (tmp_path / "d.json").write_bytes(content)
     with pytest.raises(StoryshotError, match=r"d\.json is not a decisions file"):
         load_decisions(tmp_path / "d.json")
+
+
+def test_images_kept_in_git_are_accepted_with_the_same_checks(tmp_path):
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
+    (tmp_path / "storyshot.yaml").write_text("images: git")
+    first = ResultsBuilder(tmp_path)
+    first.new(KEY)
+    first.save()
+    assert "storyshot baselines push" in storyshot("accept", "--all", cwd=tmp_path).stderr
+    second = ResultsBuilder(tmp_path, renderer=MAC)
+    second.new("dark/button--primary")
+    second.save()
+    assert "another renderer" in storyshot("accept", "--all", cwd=tmp_path).stderr

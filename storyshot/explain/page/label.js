@@ -35,6 +35,8 @@ function authoredName(name) {
     if (found) return found[1];
   }
   if (WHOLLY_GENERATED.test(name) || !/^[\w-]+$/.test(name)) return "";
+  // css-loader's default is 20 characters of base64, of which about 8 are capitals.
+  if (/^_?\w{20}$/.test(name) && name.replace(/[^A-Z]/g, "").length > 4) return "";
   const parts = name.split(/([_-]+)/);
   const firstRandom = parts.findIndex(looksRandom);
   return firstRandom < 0 ? name : parts.slice(0, Math.max(firstRandom - 1, 0)).join("");
@@ -54,7 +56,10 @@ export function labelOf(element) {
     .filter((name) => !(isStyled && /^(?=.*[A-Z])[a-zA-Z]{5,7}$/.test(name)))
     .map(authoredName)
     .filter((name) => name && name.length <= LONGEST_NAME);
-  if (names.length) return [element.localName, ...[...new Set(names)].slice(0, CLASSES_IN_LABEL)].join(".");
+  // `button-primary` says all that `button` does.
+  const telling = names.filter((name) => !names.some((other) => other.startsWith(`${name}-`)));
+  if (telling.length)
+    return [element.localName, ...[...new Set(telling)].slice(0, CLASSES_IN_LABEL)].join(".");
   const id = element.getAttribute("id") ?? "";
   return /^[a-z][a-z-]{0,39}$/.test(id) ? `${element.localName}#${id}` : element.localName;
 }
