@@ -42,11 +42,11 @@ class _News:
             self._loads[load.paths] = self._add_load(load.paths)
         entry.load, trouble = self._loads[load.paths]
         entry.obstacle = entry.obstacle or load.obstacle or trouble
-        if self._tells_secrets(entry.model_dump_json(include={"declared", "passed"})):
+        if self._tells_secrets(entry.model_dump_json(include={"declared", "repeatable"})):
             entry.obstacle = "its record would hold a secret or a URL's query"
         if entry.obstacle:
             entry.obstacle = self.secrets.scrub(entry.obstacle)
-            setattr(entry, "declared" if isinstance(entry, Declaration) else "passed", None)
+            setattr(entry, "declared" if isinstance(entry, Declaration) else "repeatable", None)
         if isinstance(entry, Declaration):
             self.memory.declarations[key] = entry
         else:

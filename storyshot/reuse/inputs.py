@@ -14,16 +14,19 @@ from storyshot.config.values import VARIABLE
 from storyshot.plan import PlannedShot
 from storyshot.reuse.machine import code_digest
 from storyshot.reuse.records import digest
+from storyshot_discovery import Catalog
 
 # Any other option counts, so that a new one is safe by default.
 _WITHOUT_EFFECT = {"catalog", "baselines", "images", "out", "cache", "workers", "strict_renderer", "browser"}
-_IN_THE_SHOT = {*StoryOptions.model_fields, "stories", "step_lists"}
+_IN_THE_SHOT = {*StoryOptions.model_fields, "stories", "step_lists", "pages"}
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, BaseModel):
         # The second tells `json: null` from a mock without `json`.
         return [value.model_dump(mode="json"), [mock.has_json for mock in getattr(value, "mocks", ())]]
+    if isinstance(value, Catalog):
+        return value.kind
     return sorted(value) if isinstance(value, set | frozenset) else str(value)
 
 
@@ -52,12 +55,17 @@ class Inputs:
         return text + (self._today.isoformat() if '"expires": "' in text else "")
 
     def of(self, shot: PlannedShot) -> dict[str, str]:
-        """Each name ends the sentence that `--explain` prints."""
+        """The names are for `--explain`, which adds "changed"."""
         return self._shared | {
             "its entry in the index": digest(_text(vars(shot.story))),
             "its mode or options": digest(self._options(shot)),
         }
 
-    def reads_environment(self, shot: PlannedShot) -> bool:
-        """Such a value may be a password, and even its hash must not be kept."""
-        return any(name in os.environ for name in VARIABLE.findall(self._options(shot)))
+    def obstacle(self, shot: PlannedShot) -> str | None:
+        """Why these inputs do not tell all."""
+        if shot.story.catalog:
+            return "it is a page of a site"
+        # The value may be a password, of which not even a hash is kept.
+        if any(name in os.environ for name in VARIABLE.findall(self._options(shot))):
+            return "its options read an environment variable"
+        return None

@@ -64,7 +64,7 @@ def code_digest() -> str:
     for file in (file for folder in folders for file in files_under(folder)):
         with suppress(OSError):
             contents.append(digest(Path(file).read_bytes()))
-    return digest([version("playwright"), contents])
+    return digest([version("playwright"), version("axe-playwright-python"), contents])
 
 
 def _running_browsers() -> list[str]:

@@ -44,7 +44,7 @@ class Entry(Record):
     """Something learnt from a document. It holds while all that led to it stays the same."""
 
     story: str
-    inputs: dict[str, str]
+    inputs: dict[str, str] = {}
     """A digest of each thing it depends on besides the catalog's files, by name."""
     load: str = ""
     """The files that the document had asked for, as a key of `Memory.loads`."""
@@ -58,10 +58,11 @@ class Declaration(Entry):
 
 class Outcome(Entry):
     status: Status
-    passed: Shot | None = None
+    repeatable: Shot | None = None
     """The result to repeat while the baseline's file has the digest `baseline`."""
     baseline: str | None = None
     image: str | None = None
+    """The digest of its image data."""
     fresh: bool = False
     needs_fresh: bool = False
     """A take in a used document was tried, in vain."""

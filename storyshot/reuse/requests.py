@@ -1,17 +1,27 @@
 """From the URLs that documents and their workers asked for to the files of the build."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from posixpath import splitext
+from typing import Protocol
 from urllib.parse import unquote, urlsplit
 
 from storyshot.hosting.log import RequestLog
 from storyshot.reuse.outline import is_chunk
 
 _BLOCKED = "BLOCKED_BY_CLIENT"
+_NOT_RECORDED = "INTERNET_DISCONNECTED"
 _HIDDEN_WORKERS = ("serviceworker", "sharedworker")
 # It only relays the requests of its page, where the handlers run.
 _MSW_WORKER = "mockServiceWorker.js"
+
+
+class Document(Protocol):
+    """A take, or the traffic of an open page."""
+
+    requested: dict[str, str]
+    requested_earlier: set[str]
+    failed: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,7 @@ class Requests:
     log: RequestLog
     index_files: Collection[str]
     offline: bool
+    """Whether it is certain that no other host answers."""
 
     def _paths(self, url_paths: Iterable[str]) -> frozenset[str]:
         """Nothing is served outside the base. Of the index, only a story's own entry counts."""
@@ -45,12 +56,15 @@ class Requests:
     def _our_url_paths(self, urls: Iterable[str]) -> set[str]:
         return {unquote(urlsplit(url).path) for url in urls if self._is_ours(url)}
 
-    def of_document(self, requested: Collection[str], failed: Mapping[str, str]) -> Load:
+    def of_document(self, document: Document) -> Load:
+        requested = sorted(document.requested_earlier.union(document.requested))
         paths = self._paths(self._our_url_paths(requested))
         for url in requested:
-            failure = failed.get(url, "")
+            failure = document.failed.get(url, "")
             if _BLOCKED in failure:
                 continue
+            if _NOT_RECORDED in failure:
+                return Load(paths, "the HAR file has no answer for it")
             if not self._is_ours(url):
                 if not self.offline:
                     return Load(paths, f"it uses another host, {urlsplit(url).hostname}")

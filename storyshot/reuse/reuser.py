@@ -3,30 +3,22 @@
 import json
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from storyshot.baselines import BaselineStore
-from storyshot.capture.take import Take
 from storyshot.config import Engine
 from storyshot.keys import shot_key
 from storyshot.plan import PlannedShot
-from storyshot.results import Shot, Status
+from storyshot.results import Shot
 from storyshot.reuse.cache import AnyEntry, Cache
 from storyshot.reuse.inputs import Inputs
 from storyshot.reuse.records import Declaration, Outcome
-from storyshot.reuse.requests import Load, Requests
+from storyshot.reuse.requests import Document, Load, Requests
 from storyshot.secrets import Secrets
 from storyshot_discovery import Story
 
 _TYPED_VALUES = re.compile(r'"steps":.*"(fill|type|with|navigate)":')
-
-
-@dataclass(frozen=True)
-class Pass:
-    result: Shot
-    baseline: str
-    """The SHA-256 of the baseline's file against which the result holds."""
 
 
 class Reuser:
@@ -74,8 +66,10 @@ class Reuser:
         if objection := self._objection(last, shot):
             return objection
         assert last
-        if last.passed is None or last.baseline is None or last.baseline != self._baseline(shot):
-            return "its baseline changed" if last.status == "passed" else "it did not pass last time"
+        if last.repeatable is None or last.baseline != self._baseline(shot):
+            if last.status not in ("passed", "skipped"):
+                return f"it was {'an error' if last.status == 'error' else last.status} last time"
+            return "its baseline changed" if last.repeatable else "its audit or ARIA tree was not settled"
         if self._isolate and not last.fresh:
             return "its last pass was not in a fresh document"
         return None
@@ -87,9 +81,9 @@ class Reuser:
             self._reasons[shot.key] = reason
             return None
         assert last
-        assert last.passed
+        assert last.repeatable
         self.cache.carry_over(shot.key, last, shot.settings.browser, shot.story.file)
-        return last.passed.model_copy(update={"reused": True}, deep=True), last.image
+        return last.repeatable.model_copy(update={"reused": True}, deep=True), last.image
 
     def reason(self, shot: PlannedShot) -> str:
         return self._reasons[shot.key]
@@ -99,45 +93,33 @@ class Reuser:
         last = self.cache.memory.outcomes.get(shot.key)
         if last is None:
             return False
-        still_fails = last.status != "passed" and last.baseline != self._baseline(shot)
+        was_accepted = last.repeatable is not None and last.baseline == self._baseline(shot)
+        still_fails = last.status != "passed" and not was_accepted
         return still_fails or last.needs_fresh or self.cache.story_file_changed(last.load, shot.story.file)
 
-    def _load(self, requested: Collection[str], failed: Mapping[str, str]) -> Load:
+    def _load(self, document: Document | None) -> Load:
         assert self.requests
-        return self.requests.of_document(requested, failed)
+        return self.requests.of_document(document) if document else Load()
 
     def remember_declared(
-        self,
-        answers: Mapping[Story, dict[str, Any]],
-        guess: PlannedShot,
-        requested: Collection[str],
-        failed: Mapping[str, str],
+        self, answers: Mapping[Story, dict[str, Any]], guess: PlannedShot, document: Document
     ) -> None:
-        load = self._load(requested, failed)
+        load = self._load(document)
         for story, declared in answers.items():
-            entry = Declaration(
-                story=story.id, inputs=self._inputs.of(replace(guess, story=story)), declared=declared
-            )
+            inputs = self._inputs.of(replace(guess, story=story))
+            entry = Declaration(story=story.id, inputs=inputs, declared=declared)
             if _TYPED_VALUES.search(json.dumps(declared)):
                 entry.obstacle = "its steps may hold a secret"
             self.cache.add(shot_key(guess.mode, story.id), entry, guess.settings.browser, load)
 
-    def remember(
-        self, shot: PlannedShot, status: Status, take: Take | None, as_pass: Pass | None, *, needs_fresh: bool
-    ) -> None:
-        entry = Outcome(story=shot.story.id, inputs=self._inputs.of(shot), status=status)
-        if last := self.cache.memory.outcomes.get(shot.key):
-            needs_fresh |= last.needs_fresh and not self.cache.story_file_changed(last.load, shot.story.file)
-        entry.needs_fresh = needs_fresh and status == "passed"
-        if not (take and as_pass):
-            entry.obstacle = "it did not pass last time"
-        elif self._inputs.reads_environment(shot):
-            entry.obstacle = "its options read an environment variable"
-        else:
-            entry.passed, entry.baseline = as_pass.result, as_pass.baseline
-            entry.image, entry.fresh = take.digest, take.fresh
-        load = self._load(take.requested, take.failed) if take else Load()
-        self.cache.add(shot.key, entry, shot.settings.browser, load)
+    def remember(self, shot: PlannedShot, outcome: Outcome, document: Document | None) -> None:
+        """Fills in what the outcome depends on."""
+        outcome.inputs = self._inputs.of(shot)
+        outcome.obstacle = self._inputs.obstacle(shot)
+        last = self.cache.memory.outcomes.get(shot.key)
+        if last and last.needs_fresh and not self.cache.story_file_changed(last.load, shot.story.file):
+            outcome.needs_fresh = True
+        self.cache.add(shot.key, outcome, shot.settings.browser, self._load(document))
 
     def save(self, stories: Collection[str], secrets: Secrets) -> None:
         self.cache.save(self.requests.of_workers() if self.requests else Load(), stories, secrets)

@@ -10,7 +10,7 @@ from storyshot.judging.recording import Recorder
 from storyshot.judging.verdict import NeedsFetchError, Trial, Verdict
 from storyshot.plan import PlannedShot
 from storyshot.results import Shot
-from storyshot.reuse.reuser import Pass
+from storyshot.reuse.records import Outcome
 from storyshot.runner.job import Backlog, Job
 from storyshot.runner.work import Batch, WorkQueue, batches_of
 from storyshot_discovery import Story
@@ -61,7 +61,7 @@ class Crew:
             return []
         if job.reuser:
             answers = dict(zip(stories, declared, strict=True))
-            job.reuser.remember_declared(answers, guess, camera.traffic.requested, camera.traffic.failed)
+            job.reuser.remember_declared(answers, guess, camera.traffic)
         return batches_of(job.enter_repeats(job.ledger.plan_file(stories, declared)), guess)
 
     async def _decide(self, shot: PlannedShot, camera: Camera) -> None:
@@ -75,12 +75,12 @@ class Crew:
             return
         entry = await self._record(shot, verdict)
         if job.reuser:
-            as_pass = self._as_pass(shot, trial, verdict, entry)
-            job.reuser.remember(shot, entry.status, verdict.take, as_pass, needs_fresh=trial.shortcut_failed)
+            document = camera.traffic if verdict.status == "skipped" else verdict.take
+            job.reuser.remember(shot, self._outcome(shot, trial, verdict, entry), document)
         # After the cache has its copy of the entry, which must name no file of this run.
-        if self._keeps_passed and verdict.status == "passed" and verdict.take:
+        if self._keeps_passed and verdict.status == "passed" and not entry.outdated:
             renderer = await self._browsers.renderer(shot.settings.browser)
-            entry.candidate = self._recorder.keep(shot, verdict.take, renderer)
+            entry.candidate = self._recorder.keep(shot, verdict, renderer)
         entry.captured_because = job.reason_to_capture(shot)
         job.ledger.add(entry, verdict.take and verdict.take.digest)
 
@@ -93,11 +93,22 @@ class Crew:
             self._job.ledger.other_renderers[recorded.renderer, renderer] += 1
         return await asyncio.to_thread(self._recorder.record, shot, verdict, renderer)
 
-    def _as_pass(self, shot: PlannedShot, trial: Trial, verdict: Verdict, entry: Shot) -> Pass | None:
-        """A candidate is a pass against itself, should someone accept it."""
-        if entry.status == "passed" and trial.digests:
-            return Pass(entry.model_copy(deep=True), trial.digests.file)
-        if entry.acceptable and entry.candidate_sha256:
-            passed = self._recorder.record(shot, Verdict("passed", verdict.take), None)
-            return Pass(passed, entry.candidate_sha256)
-        return None
+    def _outcome(self, shot: PlannedShot, trial: Trial, verdict: Verdict, entry: Shot) -> Outcome:
+        take, audit = verdict.take, verdict.assessment
+        outcome = Outcome(
+            story=shot.story.id,
+            status=entry.status,
+            image=take and take.digest,
+            fresh=take is None or take.fresh,
+            needs_fresh=trial.shortcut_failed and entry.status == "passed",
+        )
+        if audit and not audit.finished:
+            return outcome
+        if entry.status in ("passed", "skipped") and not entry.candidate:
+            outcome.repeatable = entry.model_copy(deep=True)
+            outcome.baseline = trial.digests and trial.digests.file
+        elif entry.status in ("changed", "new") and not (audit and audit.findings):
+            # A candidate passes against itself, once it is accepted. Only its violations read otherwise.
+            outcome.repeatable = self._recorder.record(shot, Verdict("passed", take), None)
+            outcome.baseline = entry.candidate_sha256
+        return outcome

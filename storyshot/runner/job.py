@@ -57,6 +57,8 @@ class Job:
     def _why_no_reuse(self) -> str | None:
         if not self.options.cache:
             return "the run is verify-only" if self.options.verify_only else "the cache is turned off"
+        if self.options.record_har:
+            return "the run records a HAR file"
         if self.options.connect:
             return "the browser is remote"
         return None if self.source.folder else "the catalog is not a built folder"

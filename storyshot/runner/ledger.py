@@ -28,6 +28,7 @@ class Ledger:
         self._wanted_modes = options.modes
         self._progress = progress
         self._keys = KeyRegistry()
+        self._warnings: list[str] = []
         self._warned_stories: defaultdict[str, list[str]] = defaultdict(list)
         self._digests: defaultdict[str, dict[str, str]] = defaultdict(dict)
         self._projected = {story.id: plan_story(config, story, None, self.today).shots for story in stories}
@@ -88,13 +89,25 @@ class Ledger:
 
     def add(self, shot: Shot, image_digest: str | None = None) -> None:
         self.shots.append(shot)
+        if shot.status == "skipped" and shot.mode in self.modes_by_story.get(shot.story, ()):
+            # A step has found no target. A baseline of the shot now counts as removed.
+            self.modes_by_story[shot.story].remove(shot.mode)
         if image_digest:
             self._digests[shot.mode][shot.story] = image_digest
         if self._progress:
             self._progress(shot, max(self._expected, len(self.shots)))
 
+    def warn(self, *warnings: str) -> None:
+        self._warnings += warnings
+
     def warnings(self) -> list[str]:
         warnings = [f"{text}: {some(sorted(ids))}." for text, ids in sorted(self._warned_stories.items())]
+        warnings += self._warnings
+        if outdated := sorted(shot.key for shot in self.shots if shot.outdated and shot.acceptable):
+            warnings.append(
+                f"Same pixels, but other violations or another ARIA tree than the baseline records: "
+                f"{some(outdated)}. `storyshot review` shows them, and accepting records them."
+            )
         for (first, ours), (second, theirs) in combinations(sorted(self._digests.items()), 2):
             shared = ours.keys() & theirs.keys()
             if shared and all(ours[story] == theirs[story] for story in shared):

@@ -18,6 +18,8 @@ class RunOptions:
     isolate: bool = False
     headed: bool = False
     cache: bool = True
+    record_har: bool = False
+    """Save what stories fetch from other hosts. Nothing is reused in such a run."""
     verify_only: bool = False
     shard: tuple[int, int] | None = None
     connect: Sequence[str] = ()
@@ -26,6 +28,8 @@ class RunOptions:
         """With what verify-only implies, whether it was asked for or detected."""
         if self.shard and not 1 <= self.shard[0] <= self.shard[1]:
             raise StoryshotError("Shards count from 1 to N. Give --shard as I/N, such as 2/4.")
+        if self.record_har and self.offline:
+            raise StoryshotError("--record-har needs the network. Remove --offline.")
         reason = "--verify-only" if self.verify_only else environment.verify_only_sign()
         if not reason:
             return self

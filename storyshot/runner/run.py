@@ -81,10 +81,11 @@ def _fill_in(results: Results, job: Job) -> None:
     results.warnings = job.secrets.scrub_all(
         [*index.warnings, *ledger.warnings(), *ledger.renderer_warnings()]
     )
-    if not job.source.folder:
-        links = {story.id: job.source.name + index.catalog.live_url(story) for story in index.stories}
-        for shot in results.shots:
-            shot.url = links[shot.story]
+    site = None if job.source.folder else job.source.name
+    links = {story.id: (story.catalog or index.catalog).live_url(story) for story in index.stories}
+    for shot in results.shots:
+        link = links[shot.story]
+        shot.url = link if "://" in link else site and site + link
 
 
 def _check_coverage(ledger: Ledger, options: RunOptions) -> None:
@@ -106,7 +107,7 @@ def _digest(value: object) -> str:
 def _scope(job: Job) -> Scope:
     config, options, index, ledger = job.config, job.options, job.index, job.ledger
     # What decides verdicts, and not what differs between the machines of one run.
-    deciding = {*StoryOptions.model_fields, "stories", "step_lists", "network", "foreign_tolerances"}
+    deciding = {*StoryOptions.model_fields, "stories", "step_lists", "pages", "network", "foreign_tolerances"}
     return Scope(
         commit=environment.ci_commit(),
         index_digest=_digest(sorted((story.id, story.file) for story in index.stories)),

@@ -9,7 +9,6 @@ from pathlib import Path
 import psutil
 
 from storyshot.capture.browsers import BrowserChoice, Browsers, open_browsers
-from storyshot.capture.network import NetworkPolicy
 from storyshot.config import Engine
 from storyshot.hosting.site import open_site
 from storyshot.results import Renderer
@@ -17,6 +16,7 @@ from storyshot.reuse.requests import Requests
 from storyshot.reuse.reuser import Reuser
 from storyshot.runner.crew import Crew
 from storyshot.runner.job import Backlog, Job
+from storyshot.runner.network import network_policy
 
 _MEMORY_PER_WORKER = 400 * 2**20
 _MAX_WORKERS = 32
@@ -41,14 +41,18 @@ async def _shoot(job: Job, backlog: Backlog, base: str) -> Renderer:
     workers = config.workers or default_workers() * max(1, len(options.connect))
     async with (
         open_site(job.source, base) as site,
-        open_browsers(choice, NetworkPolicy(site, config.network, options.offline)) as browsers,
+        open_browsers(choice, network_policy(job, site)) as browsers,
     ):
         if reuser:
-            reuser.requests = Requests(site.url, site.log, job.index.catalog.index_files, options.offline)
+            # The hosts of `pages` stay within reach offline.
+            offline = options.offline and not config.pages
+            reuser.requests = Requests(site.url, site.log, job.index.catalog.index_files, offline)
             # On another CI runner the files have new dates, but the renderer may well be the same.
             while await _probe(reuser, browsers, reuser.doubted_engines()):
                 backlog = job.settle(backlog)
         await Crew(job, browsers, workers).shoot(backlog)
+        if archive := browsers.network.archive:
+            job.ledger.warn(*archive.finish())
         if reuser:
             await _probe(reuser, browsers, reuser.unknown_engines() | {job.main_engine})
         return await browsers.renderer(job.main_engine)
