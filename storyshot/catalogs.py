@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from storyshot.config import Config
 from storyshot.errors import StoryshotError
@@ -14,6 +15,10 @@ def locate(config: Config) -> str:
     """The catalog's folder or URL."""
     if config.catalog:
         return config.catalog
+    if config.pages:
+        from storyshot.pages import locate_site
+
+        return locate_site(config, config.pages)
     if config.server:
         return config.server.url
     for catalog in CATALOGS:
@@ -43,15 +48,28 @@ def _check_served(page: str, source: Source) -> None:
     if source.read(asked) is None:
         raise DiscoveryError(f"it serves no {page}. Check that the whole build is deployed.")
     place = source.redirected.get(asked, asked)
-    if place.rpartition("/")[2] not in (asked, page) and page not in source.clean_urls:
+    # Another origin is fine, as from http to https. Another folder is not the catalog that was listed.
+    if "://" in place:
+        place = urlsplit(place).path.removeprefix(urlsplit(source.name).path)
+    if place not in (asked, page) and page not in source.clean_urls:
         raise DiscoveryError(
             f"{page} redirects to {place or 'the start page'}. "
-            "Sign in through the config, turn that redirect off, or give the built folder."
+            "Give the catalog's final address, sign in through the config, or give the built folder."
         )
 
 
 def read_catalog(config: Config, source: Source, servers: Sequence[str] = ()) -> Index:
     """`servers` are Playwright servers, for a catalog that only a browser can list."""
+    if not config.pages:
+        return _read_stories(config, source, servers)
+    from storyshot import pages
+
+    if not config.catalog:
+        return pages.index_of_pages(config.pages, source)
+    return pages.with_pages(_read_stories(config, source, servers), config.pages, source)
+
+
+def _read_stories(config: Config, source: Source, servers: Sequence[str]) -> Index:
     try:
         index = _read_index(config, source, servers)
         if not source.folder:

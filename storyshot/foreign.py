@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from storyshot.config import Mode, StoryOptions
+from storyshot.config import Mode, StoryOptions, Viewport
 from storyshot_discovery import merge
 
 Keys = dict[str, Any]
@@ -19,6 +19,10 @@ _YIQ_TO_OKLAB = 0.9
 
 def _as(key: str) -> Translate:
     return lambda value, _: {key: value}
+
+
+def _step(action: str) -> Translate:
+    return lambda selector, _: {"steps": [{action: selector}] if selector else []}
 
 
 def _delay(value: Any, _: Sizes) -> Keys:
@@ -37,7 +41,7 @@ def _size(value: Any, sizes: Sizes) -> Keys:
             return _sides(value)
         size = _size(value["value"], sizes)
         return {"width": size["height"], "height": size["width"]} if value.get("isRotated") else size
-    return _sides(sizes.get(value, {"width": value}))
+    return _sides(sizes.get(value) or Viewport.expand(value))
 
 
 def _sides(size: Keys) -> Keys:
@@ -51,8 +55,12 @@ def _viewport(value: Any, sizes: Sizes) -> Keys:
     return {"viewport": _size(value, sizes)}
 
 
+def _label(size: Keys) -> str:
+    return f"{size['width']}x{size['height']}" if "height" in size else f"{size['width']}px"
+
+
 def _viewports(value: Any, sizes: Sizes) -> Keys:
-    named = value if isinstance(value, dict) else {f"{_size(one, sizes)['width']}px": one for one in value}
+    named = value if isinstance(value, dict) else {_label(_size(one, sizes)): one for one in value}
     return {"modes": {name: {"viewport": _size(one, sizes)} for name, one in named.items()}}
 
 
@@ -112,7 +120,8 @@ TRANSLATIONS: dict[str, dict[str, Translate | None]] = {
         "viewports": _viewports,
         "fullPage": _as("full_page"),
         "omitBackground": _only(False),
-        **dict.fromkeys(["waitFor", "hover", "focus", "click", "variants", "clip", "remove"]),
+        **{action: _step(action) for action in ("hover", "focus", "click")},
+        **dict.fromkeys(["waitFor", "variants", "clip", "remove"]),
     },
     "percy": {
         "skip": _skip,
@@ -179,8 +188,8 @@ def translate(parameters: Keys, sizes: Sizes, *, with_tolerances: bool) -> Trans
                 )
             elif keys.get("skip"):
                 result.keys["skip"] = f"{tool}.{key} is set"
-            elif "ignore" in keys:
-                result.keys["ignore"] = [*result.keys.get("ignore", ()), *keys["ignore"]]
+            elif added := keys.keys() & {"ignore", "steps"}:
+                result.keys |= {name: [*result.keys.get(name, ()), *keys[name]] for name in added}
             elif "skip" not in keys:
                 result.keys = merge(result.keys, keys)
     return result

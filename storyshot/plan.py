@@ -11,15 +11,16 @@ from pydantic import ValidationError
 
 from storyshot import foreign
 from storyshot.config import Config, Mode, ShotOptions, StoryOptions, describe
+from storyshot.config.steps import Step, flatten
 from storyshot.keys import matches_any, shot_key
 from storyshot_discovery import Story, merge
+from storyshot_discovery.model import PAGE_PREFIX
 
 DEFAULT_MODE = "default"
 PARAMETER_NAMES = ["storyshot", *foreign.TRANSLATIONS]
 
 # These lists add up from layer to layer; an empty one clears what came before.
-_ADDED_UP = ("ignore", "mocks")
-_MERGED = ("compare", "a11y")
+_ADDED_UP = ("ignore", "mocks", "steps")
 
 
 class PlanError(Exception):
@@ -59,7 +60,9 @@ def _combine(layers: Iterable[dict[str, Any]]) -> dict[str, Any]:
                 settings[name] = value
             elif name == "redact" or (name in _ADDED_UP and value):
                 settings[name] = [*before, *value]
-            elif name in _MERGED and value is not None:
+            elif name == "a11y" and value is not None:
+                settings[name] = before.overridden_by(value)
+            elif name == "compare":
                 settings[name] = before.model_copy(
                     update={key: getattr(value, key) for key in value.model_fields_set}
                 )
@@ -90,11 +93,25 @@ def _story_layers(declared: dict[str, Any], translated: dict[str, Any]) -> list[
         own = StoryOptions.model_validate(declared["parameters"].get("storyshot"))
     except ValidationError as error:
         raise PlanError(f"{source} are wrong: {describe(error)}") from error
+    if any(step.has_variables for steps in own.step_lists_in_use() for step in steps):
+        # A story's code could send the value anywhere.
+        raise PlanError("A story's steps cannot read `${NAME}`. Put them into `step_lists` in the config.")
     return [
         _Layer(_given(pinned, Mode)),
         _Layer(_given(others, Mode), other_modes, is_foreign=True),
         _Layer.of(own),
     ]
+
+
+def _steps(config: Config, own: list[dict[str, Any]], modes: list[dict[str, Any]]) -> list[Step]:
+    """A mode's steps come last, so that `hover` acts on what the story's own steps have opened."""
+    steps = [step for parts in (own, modes) for step in _combine(parts).get("steps", ())]
+    try:
+        return flatten(steps, config.step_lists)
+    except ValidationError as error:
+        raise PlanError(f"A step list's arguments are wrong: {describe(error)}") from error
+    except ValueError as error:
+        raise PlanError(f"The story's steps are wrong: {error}") from error
 
 
 def _without_expired(settings: Mode, today: date) -> tuple[Mode, list[str]]:
@@ -106,6 +123,14 @@ def _without_expired(settings: Mode, today: date) -> tuple[Mode, list[str]]:
     if settings.quarantine and settings.quarantine.expired(today):
         notes.append(f"The quarantine expired on {settings.quarantine.expires}.")
         update["quarantine"] = None
+    if (audit := settings.audit) and (lapsed := [one for one in audit.accept if one.expired(today)]):
+        notes += [
+            f"The accepted violation {one.label} expired on {one.expires} and no longer applies."
+            for one in lapsed
+        ]
+        update["a11y"] = audit.model_copy(
+            update={"accept": [one for one in audit.accept if one not in lapsed]}
+        )
     return (settings.model_copy(update=update) if notes else settings), notes
 
 
@@ -113,6 +138,8 @@ def plan_story(config: Config, story: Story, declared: dict[str, Any] | None, to
     """`declared` is what the story says about itself; without it, the plan is a projection."""
     layers = [_Layer.of(config)]
     layers += [_Layer.of(rule) for glob, rule in config.stories.items() if matches_any(story.id, [glob])]
+    if config.pages and story.catalog:
+        layers.append(_Layer.of(config.pages.paths[story.id.removeprefix(PAGE_PREFIX)]))
     plan = StoryPlan()
     pinned_globals: dict[str, Any] = {}
     if declared:
@@ -125,12 +152,16 @@ def plan_story(config: Config, story: Story, declared: dict[str, Any] | None, to
 
     def shot(name: str, **forced: Any) -> PlannedShot:
         parts: list[dict[str, Any]] = []
+        mode_parts: list[dict[str, Any]] = []
         optional: set[str] = set()
         for layer in layers:
             parts.append(layer.options)
             if mode := layer.modes.get(name):
-                parts.append(_given(mode, Mode))
+                mode_parts.append(_given(mode, Mode))
+                parts.append(mode_parts[-1])
                 optional.update(mode.globals if layer.is_foreign else ())
+        if any("steps" in part for part in parts):
+            forced["steps"] = _steps(config, [layer.options for layer in layers], mode_parts)
         settings, notes = _without_expired(
             Mode.model_validate({}).model_copy(update=_combine(parts) | forced), today
         )

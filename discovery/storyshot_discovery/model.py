@@ -9,6 +9,8 @@ from typing import Any, ClassVar
 
 DRIVERS = Path(__file__).parent / "drivers"
 
+PAGE_PREFIX = "pages--"
+
 Read = Callable[[str], bytes | None]
 """Gives a file of the catalog by its relative path, or None when there is none."""
 
@@ -29,6 +31,8 @@ class Story:
     """Its entry in the index. The driver is handed this."""
     declared: dict[str, Any] | None = field(default=None, compare=False)
     """A `Declared` of driver.d.ts, or None where only the page knows it."""
+    catalog: "Catalog | None" = field(default=None, compare=False)
+    """What opens it, for a story that can stand in the index of another kind."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Catalog(ABC):
     page: ClassVar[str]
     """The HTML file that shows one story."""
     switches_in_place: ClassVar[bool] = True
+    has_whole_pages: ClassVar[bool] = False
 
     @property
     def driver(self) -> Path:

@@ -73,6 +73,8 @@ def _unfinished(name: str) -> DiscoveryError:
 
 def base_path(catalog: Catalog, read: Read) -> str:
     """The path that a build was made for, such as `/docs/`. It is blank when served anywhere else."""
+    if catalog.has_whole_pages:
+        return "/"
     page = read(catalog.page)
     if not page:
         raise _unfinished(catalog.page)

@@ -19,6 +19,11 @@ Measures = dict[str, Any]
 def take_settings(shot: PlannedShot) -> dict[str, Any]:
     """The `TakeSettings` of types.d.ts."""
     mode = shot.settings
+    hanging = []
+    if mode.mocks:
+        from storyshot.capture.mocks import hanging_patterns
+
+        hanging = hanging_patterns(mode.mocks)
     return {
         "id": shot.story.id,
         "delay": mode.delay,
@@ -27,7 +32,7 @@ def take_settings(shot: PlannedShot) -> dict[str, Any]:
         "cropToViewport": not mode.full_page,
         "ignore": [foreign.IGNORE_MARKERS, *(rule.selector for rule in mode.ignore if rule.selector)],
         "redact": mode.redact,
-        "hanging": [],
+        "hanging": hanging,
     }
 
 
@@ -76,8 +81,8 @@ def notes_of(measures: Measures, mode: Mode) -> list[str]:
     notes = [f"The page threw: {message}" for message in dict.fromkeys(measures["uncaught"])]
     if scroller := measures.get("scroller"):
         notes.append(
-            f"{scroller['element']} scrolls, and {scroller['hidden']:,} px of its content are clipped from the shot. "
-            "A taller `viewport` may show them."
+            f"{scroller['element']} scrolls, and {scroller['hidden']:,} px of its content are clipped "
+            "from the shot. A taller `viewport` may show them."
         )
     if mode.direction and measures["direction"] != mode.direction:
         notes.append(f"The story sets its own direction, which wins over the mode's {mode.direction}.")

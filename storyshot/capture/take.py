@@ -6,6 +6,7 @@ from typing import Any
 
 from storyshot import png
 from storyshot.results import Box, Finding
+from storyshot.secrets import Secrets
 
 
 class TakeError(Exception):
@@ -14,6 +15,10 @@ class TakeError(Exception):
 
 class StoryError(TakeError):
     """The story itself failed, and would again."""
+
+
+class NoTargetError(TakeError):
+    """A step with `if_missing: skip` found nothing, so the story has no such shot."""
 
 
 class MishapError(TakeError):
@@ -34,12 +39,16 @@ class Take:
     masks: dict[str, list[Box]] = field(default_factory=dict)
     requested: dict[str, str] = field(default_factory=dict)
     """The type of every URL that the document has asked for."""
+    requested_earlier: set[str] = field(default_factory=set)
+    """What the documents before it asked for, where a step led from one to the next."""
     failed: dict[str, str] = field(default_factory=dict)
     """Why each URL that failed did."""
     notes: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     animating: bool = False
     elements: Any = None
+    secrets: Secrets = field(default_factory=Secrets)
+    """The credentials, and what this shot types or redacts."""
 
     @cached_property
     def digest(self) -> str:

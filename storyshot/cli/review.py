@@ -42,7 +42,7 @@ def review(
     store.check_writable()
     with open_results(source or config.out) as folder:
         results = folder.load()
-        if not any(shot.needs_attention for shot in results.shots):
+        if not any(shot.reviewable for shot in results.shots):
             typer.echo("Nothing to review: every shot passed or was skipped.", err=True)
             return
         if terminal:

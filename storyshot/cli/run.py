@@ -34,6 +34,9 @@ def run(
     isolate: Annotated[bool, typer.Option("--isolate", help="A fresh document for every shot.")] = False,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Shoot what has not changed, too.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Say why each shot was not reused.")] = False,
+    record_har: Annotated[
+        bool, typer.Option("--record-har", help="Save what stories fetch from other hosts, for `har`.")
+    ] = False,
     verify_only: Annotated[
         bool, typer.Option("--verify-only", help="Shoot everything afresh; the results cannot be accepted.")
     ] = False,
@@ -57,6 +60,7 @@ def run(
         isolate=isolate,
         headed=headed,
         cache=not no_cache,
+        record_har=record_har,
         verify_only=verify_only,
         shard=_parse_shard(shard),
         connect=connect,

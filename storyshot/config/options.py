@@ -6,19 +6,18 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
+from storyshot.config.a11y import Audit
 from storyshot.config.base import Settings
+from storyshot.config.mocks import Mock
+from storyshot.config.steps import Step
+from storyshot.config.values import Milliseconds, OneOrMore, Strings, Suppression
 
 Engine = Literal["chromium", "firefox", "webkit"]
 
 
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
-def _as_milliseconds(value: Any) -> Any:
-    if isinstance(value, str) and (found := re.fullmatch(r"\s*([\d.]+)\s*(ms|s)\s*", value)):
-        return round(float(found[1]) * (1000 if found[2] == "s" else 1))
-    return value
+def _no_is_false(skip: bool | str) -> bool | str:
+    """`skip: no` is text to YAML 1.2, and must not become a reason to skip."""
+    return False if str(skip).strip().lower() in ("no", "off", "false") else skip
 
 
 def _check_timeout(milliseconds: int) -> int:
@@ -33,9 +32,6 @@ def _check_mode_name(name: str) -> str:
     return name
 
 
-OneOrMore = BeforeValidator(_as_list)
-Strings = Annotated[list[str], OneOrMore]
-Milliseconds = Annotated[int, BeforeValidator(_as_milliseconds), Field(ge=0, le=600_000)]
 ModeName = Annotated[str, AfterValidator(_check_mode_name)]
 
 
@@ -64,18 +60,6 @@ class Tolerance(Settings):
     """Leave out pixels that look anti-aliased. This also hides most of a recoloured hairline."""
     window_size: int | None = Field(None, ge=1)
     """Count only the densest square of this side."""
-
-
-class Suppression(Settings):
-    reason: str | None = None
-    """Why it is there."""
-    since: date | None = None
-    """When it was added."""
-    expires: date | None = None
-    """The last day on which it applies."""
-
-    def expired(self, today: date) -> bool:
-        return self.expires is not None and self.expires < today
 
 
 class Quarantine(Suppression):
@@ -113,7 +97,7 @@ class Ignore(Suppression):
 
 
 class ShotOptions(Settings):
-    skip: bool | str = False
+    skip: Annotated[bool | str, AfterValidator(_no_is_false)] = False
     """Take no shot. Text gives the reason."""
     delay: Milliseconds = 0
     """More page time before the shot. It is fast-forwarded, so it costs no waiting."""
@@ -137,6 +121,18 @@ class ShotOptions(Settings):
     """How much difference passes."""
     quarantine: Quarantine | None = None
     """Shoot and report, but do not gate, until it expires."""
+    steps: Annotated[list[Step], OneOrMore] = []
+    """Real input before the shot. The lists of all layers add up; `[]` clears those before it."""
+    mocks: Annotated[list[Mock], OneOrMore] = []
+    """Answers that stand in for a server's."""
+    a11y: Audit | None = None
+    """`{}` turns on the accessibility audit, and `false` turns it off."""
+    aria_snapshot: bool = False
+    """Keep the ARIA tree beside the baseline and show its changes, which never fail the run."""
+
+    @property
+    def audit(self) -> Audit | None:
+        return self.a11y if self.a11y and self.a11y.enabled else None
 
 
 class Mode(ShotOptions):
@@ -175,3 +171,6 @@ def _as_mode(value: Any) -> Any:
 class StoryOptions(ShotOptions):
     modes: dict[ModeName, Annotated[Mode | None, BeforeValidator(_as_mode)]] = {}
     """Named modes. `false` drops an inherited one."""
+
+    def step_lists_in_use(self) -> list[list[Step]]:
+        return [self.steps, *(mode.steps for mode in self.modes.values() if mode)]

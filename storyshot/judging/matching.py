@@ -42,7 +42,7 @@ def _exceeds(before: Pixels, after: Pixels, tolerance: Tolerance, ignore: list[B
 
 
 def _near(box: Box, recorded: Box) -> Box:
-    """The part of `box` within the recorded box's own size of it: room for a longer date, not for the page."""
+    """The part of `box` within the recorded box's own size of it: room for a longer date, no more."""
     x, y, width, height = recorded
     left, top = max(box[0], x - width), max(box[1], y - height)
     right, bottom = min(box[0] + box[2], x + 2 * width), min(box[1] + box[3], y + 2 * height)
@@ -67,7 +67,7 @@ def between_takes(first: Take, second: Take, tolerance: Tolerance) -> Mismatch |
         return None
     before, after = png.decode(first.image), png.decode(second.image)
     difference = _exceeds(before, after, tolerance, _todays_boxes(first.masks, second.masks))
-    return difference and Mismatch(before, after, difference)
+    return Mismatch(before, after, difference) if difference else None
 
 
 def against_baseline(baseline: Baseline, name: str, take: Take, tolerance: Tolerance) -> Mismatch | None:
@@ -79,5 +79,5 @@ def against_baseline(baseline: Baseline, name: str, take: Take, tolerance: Toler
         return Mismatch(before, after, difference)
     if recorded and (recorded.compare != tolerance or masks != take.masks):
         difference = _exceeds(before, after, recorded.compare, _recorded_boxes(take.masks, masks))
-        return difference and Mismatch(before, after, difference, only_as_recorded=True)
+        return Mismatch(before, after, difference, only_as_recorded=True) if difference else None
     return None

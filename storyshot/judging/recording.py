@@ -7,35 +7,19 @@ from typing import Any
 
 from storyshot import png
 from storyshot._version import __version__
-from storyshot.baselines import Description
+from storyshot.baselines import Baseline, Description
 from storyshot.capture import emulation
 from storyshot.capture.take import Take
 from storyshot.judging import resources
+from storyshot.judging.entries import bare_shot
 from storyshot.judging.matching import Mismatch
 from storyshot.judging.verdict import Verdict
 from storyshot.plan import PlannedShot
-from storyshot.results import Finding, Region, Renderer, ResultsFolder, Shot, Status
+from storyshot.results import Region, Renderer, ResultsFolder, Shot
 from storyshot.secrets import Secrets
 from storyshot.text import some
 
 _MAX_ERROR_LENGTH = 2000
-
-
-def bare_shot(shot: PlannedShot, status: Status, **fields: Any) -> Shot:
-    story, quarantine = shot.story, shot.settings.quarantine
-    return Shot(
-        key=shot.key,
-        story=story.id,
-        mode=shot.mode,
-        status=status,
-        title=story.title,
-        name=story.name,
-        file=story.file,
-        export_name=story.export_name,
-        line=story.line,
-        quarantine=quarantine and f"{quarantine.reason} (until {quarantine.expires})",
-        **fields,
-    )
 
 
 @dataclass(frozen=True)
@@ -47,6 +31,10 @@ class Recorder:
         """`renderer` is needed only for a candidate."""
         take, notes = verdict.take, [*shot.notes, *verdict.notes]
         fields: dict[str, Any] = {}
+        assessment = verdict.assessment
+        if assessment:
+            notes += assessment.notes
+            fields["aria_diff"] = assessment.aria_diff and self.secrets.scrub(assessment.aria_diff)
         if take:
             notes += take.notes
             if take.failed and take.fresh:
@@ -54,7 +42,8 @@ class Recorder:
                     f"Failed to load: {some(resources.describe_failures(take, sorted(take.failed)))}."
                 )
             fields["findings"] = [
-                Finding(**self.secrets.scrub_all(one.model_dump())) for one in take.findings
+                one.model_copy(update=self.secrets.scrub_all(one.model_dump(include={"message", "element"})))
+                for one in [*take.findings, *(assessment.findings if assessment else ())]
             ]
         if verdict.screens:
             kinds = zip(("takes", "retakes"), verdict.screens, strict=False)
@@ -70,9 +59,36 @@ class Recorder:
                 notes.append(
                     "It passes today's tolerance and masks, but not those that its baseline records."
                 )
+        elif assessment and assessment.differs and take and verdict.baseline:
+            fields |= self._amendment(shot, take, verdict.baseline, assessment.record)
         if verdict.error:
             fields["error"] = self.secrets.scrub(verdict.error)[:_MAX_ERROR_LENGTH]
         return bare_shot(shot, verdict.status, notes=self.secrets.scrub_all(notes), **fields)
+
+    def keep(self, shot: PlannedShot, verdict: Verdict, renderer: Renderer) -> str:
+        """Store a take that passed, for `baselines push --from`. Returns its path."""
+        return self.folder.add_image("candidates", shot.key, self._described(shot, verdict, renderer))
+
+    def _described(self, shot: PlannedShot, verdict: Verdict, renderer: Renderer | None) -> bytes:
+        take = verdict.take
+        assert take
+        return Description(
+            key=shot.key,
+            file=shot.story.file,
+            export_name=shot.story.export_name,
+            storyshot=__version__,
+            playwright=version("playwright"),
+            renderer=renderer,
+            mode=take.secrets.scrub_all(emulation.description(shot.settings)),
+            compare=shot.settings.compare,
+            masks=take.masks,
+            failed_resources=take.secrets.scrub_all(
+                [*map(resources.short_url, resources.failed_visuals(take))]
+            ),
+            loaded_resources=resources.loaded_identities(take),
+            elements=take.elements and take.secrets.scrub_json(take.elements),
+            **(verdict.assessment.record if verdict.assessment else {}),
+        ).attach(take.image)
 
     def _motion(self, shot: PlannedShot, mismatch: Mismatch) -> dict[str, Any]:
         from storyshot.compare import content_box, draw, regions
@@ -85,28 +101,30 @@ class Recorder:
             "content": content_box(mismatch.after),
         }
 
+    def _amendment(
+        self, shot: PlannedShot, take: Take, baseline: Baseline, record: dict[str, Any]
+    ) -> dict[str, Any]:
+        """For a shot that passed: the baseline's own pixels, with today's violations and ARIA tree."""
+        from storyshot.compare import content_box
+
+        recorded = baseline.description or Description(compare=shot.settings.compare, masks=take.masks)
+        image = recorded.model_copy(update=record | {"key": shot.key}).attach(baseline.image)
+        return {
+            "outdated": True,
+            "candidate": self.folder.add_image("candidates", shot.key, image),
+            "candidate_sha256": hashlib.sha256(image).hexdigest(),
+            "baseline_sha256": baseline.sha256,
+            "size": png.size(image),
+            "content": content_box(png.decode(image)),
+        }
+
     def _candidate(
         self, shot: PlannedShot, verdict: Verdict, take: Take, renderer: Renderer | None
     ) -> dict[str, Any]:
         from storyshot.compare import content_box
         from storyshot.explain import diff_evidence
 
-        image = Description(
-            key=shot.key,
-            file=shot.story.file,
-            export_name=shot.story.export_name,
-            storyshot=__version__,
-            playwright=version("playwright"),
-            renderer=renderer,
-            mode=self.secrets.scrub_all(emulation.environment(shot.settings)),
-            compare=shot.settings.compare,
-            masks=take.masks,
-            failed_resources=self.secrets.scrub_all(
-                [*map(resources.short_url, resources.failed_visuals(take))]
-            ),
-            loaded_resources=resources.loaded_identities(take),
-            elements=self.secrets.scrub_all(take.elements),
-        ).attach(take.image)
+        image = self._described(shot, verdict, renderer)
         fields: dict[str, Any] = {
             "candidate": self.folder.add_image("candidates", shot.key, image),
             "candidate_sha256": hashlib.sha256(image).hexdigest(),

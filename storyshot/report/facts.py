@@ -61,7 +61,7 @@ def tally(results: Results) -> str:
 
 def by_urgency(results: Results) -> list[Shot]:
     """The shots that have something to say: those that fail the run first, then by status."""
-    shots = (shot for shot in results.shots if shot.needs_attention or shot.findings)
+    shots = (shot for shot in results.shots if shot.reviewable or shot.findings)
     return sorted(shots, key=lambda shot: (not shot.fails, STATUSES.index(shot.status), shot.key))
 
 

@@ -54,7 +54,7 @@ def render(results: Results, folder: ResultsFolder, forecast: "Outcome | None" =
 
 def _page_data(results: Results, folder: ResultsFolder, forecast: "Outcome | None") -> dict[str, object]:
     """`PageData` of viewer/types.d.ts."""
-    pending = [shot for shot in results.shots if shot.needs_attention]
+    pending = [shot for shot in results.shots if shot.reviewable]
     obstacles = {shot.key: obstacle for shot in pending if (obstacle := _obstacle(shot, results))}
     if forecast:
         obstacles |= {refusal.key: _sentence(refusal.reason) for refusal in forecast.refused}
@@ -73,7 +73,7 @@ def _page_data(results: Results, folder: ResultsFolder, forecast: "Outcome | Non
 
 
 def _shot_data(shot: Shot, folder: ResultsFolder) -> dict[str, object]:
-    if not shot.needs_attention:
+    if not shot.reviewable:
         return shot.model_dump(exclude_defaults=True, include=_LISTED_FIELDS)
     evidence = []
     for take in shot.takes[:2]:

@@ -101,6 +101,8 @@ class Shot(Record):
     moved_from: str | None = None
     """The key of the removed shot that this new one continues."""
     aria_diff: str | None = None
+    outdated: bool = False
+    """It passed, but its baseline records other violations or another ARIA tree. Accepting updates those."""
 
     @property
     def blocked(self) -> bool:
@@ -111,12 +113,16 @@ class Shot(Record):
         return self.blocked or self.status not in ("passed", "skipped")
 
     @property
+    def reviewable(self) -> bool:
+        return self.needs_attention or self.outdated
+
+    @property
     def fails(self) -> bool:
         return self.needs_attention and self.quarantine is None
 
     @property
     def acceptable(self) -> bool:
-        return self.status in ACCEPTABLE and not self.blocked
+        return (self.status in ACCEPTABLE or self.outdated) and not self.blocked
 
 
 class Scope(Record):

@@ -17,7 +17,8 @@ function itemsByKey(data) {
       item.origin = origin;
       item.done &&= origin.done;
     }
-    item.decidable = ["changed", "new", "removed"].includes(item.status) && !item.obstacle && !item.done;
+    const isOpen = ["changed", "new", "removed"].includes(item.status) || Boolean(item.outdated);
+    item.decidable = isOpen && !item.obstacle && !item.done;
   }
   for (const { origin } of items.values()) if (origin) items.delete(origin.key);
   return items;

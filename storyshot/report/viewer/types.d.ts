@@ -45,6 +45,7 @@ export interface Shot {
   causes?: string[];
   moved_from?: string;
   aria_diff?: string;
+  outdated?: boolean;
 }
 
 export interface PageData {
