@@ -59,14 +59,17 @@ def show_progress() -> Iterator[Callable[[Shot, int], None]]:
     yield report
 
 
-def _details(shot: Shot) -> list[str]:
+def _details(shot: Shot, said: set[str]) -> list[str]:
+    """A note that many shots share is given once."""
     details = [shot.error] if shot.error else shot.causes[:2]
     details += [f"{finding.rule}: {finding.message}" for finding in shot.findings if finding.gates]
     if shot.moved_from:
         details.append(f"Was {shot.moved_from}.")
     if shot.quarantine:
         details.append(f"Quarantined, so it does not gate: {shot.quarantine}")
-    return [*details, *shot.notes[:2]]
+    notes = [note for note in shot.notes if note not in said][:2]
+    said.update(notes)
+    return [*details, *notes]
 
 
 def _counts(results: Results) -> Text:
@@ -103,12 +106,13 @@ def _next_step(results: Results, folder: Path, options: str) -> str | None:
 def print_results(results: Results, folder: Path, options: str = "") -> None:
     """`options` are those that the next command needs to find the same config and baselines."""
     console = _console()
+    said: set[str] = set()
     for status in STATUSES:
         shots = [shot for shot in results.shots if shot.status == status and shot.needs_attention]
         for shot in shots[:_LISTED_PER_STATUS]:
             word = "blocked" if status == "passed" else status
             console.print(Text.assemble((f"{word:<8}", _STYLES[status]), _safe(shot.key)))
-            for detail in _details(shot):
+            for detail in _details(shot, said):
                 console.print(f"        {_safe(detail)}", style="dim")
         if len(shots) > _LISTED_PER_STATUS:
             console.print(f"        … and {len(shots) - _LISTED_PER_STATUS:,} more", style="dim")
