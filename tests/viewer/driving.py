@@ -8,6 +8,10 @@ def press(page, keys):
         page.keyboard.press(key)
 
 
+def wait_for_images(page):
+    page.locator("image").evaluate_all("images => Promise.allSettled(images.map((image) => image.decode()))")
+
+
 def heading(page):
     return page.locator("h1")
 

@@ -108,6 +108,17 @@ def test_what_cannot_be_accepted_says_why_and_shows_its_evidence(tmp_path, open_
     assert verdicts(page) == {}
 
 
+def test_a_group_names_the_causes_that_its_title_leaves_out(tmp_path, open_report):
+    run = ResultsBuilder(tmp_path)
+    causes = [f"p: {name} 1px → {size}px" for size, name in enumerate(("gap", "margin", "padding"), 2)]
+    for mode in ("light", "dark"):
+        run.changed(f"{mode}/a--b", causes=causes, signature="spacing")
+    page = open_report(run)
+    press(page, "Enter")
+    for cause in causes:
+        expect(page.locator(".heading")).to_contain_text(cause.removeprefix("p: "))
+
+
 def test_a_moved_pair_is_one_decision(report):
     open_shot(report, "light/tag--new-name")
     expect(report.locator(".facts")).to_contain_text("Moved fromlight/tag--old-name")

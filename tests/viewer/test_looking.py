@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from storyshot import png
 from storyshot.results import Region
 from tests.support.results import BLUE, GREEN, ResultsBuilder, picture
-from tests.viewer.driving import button, press
+from tests.viewer.driving import button, press, wait_for_images
 
 MARKER = (255, 26, 140)
 FAR_CORNER = {"size": (1280, 720), "box": (1100, 640, 120, 40)}
@@ -22,12 +22,11 @@ def shot(tmp_path, open_report):
         Region(box=(1120, 640, 100, 40), element="b"),
     ]
     run.changed("light/a--b", picture(BLUE, **FAR_CORNER), picture(GREEN, **FAR_CORNER), regions=regions)
-    page = open_report(run)
-    page.wait_for_load_state("networkidle")
-    return page
+    return open_report(run)
 
 
 def area(locator, colour):
+    wait_for_images(locator.page)
     pixels = png.decode(locator.screenshot())[..., :3].astype(int)
     return int((np.abs(pixels - colour).max(axis=2) <= 2).sum())
 

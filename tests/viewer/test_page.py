@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from storyshot.report.html import write_report
 from storyshot.results import Finding, Region, Shot
 from tests.support.results import ResultsBuilder
-from tests.viewer.driving import heading, open_shot, press
+from tests.viewer.driving import heading, open_shot, press, wait_for_images
 
 MARKUP = "</script><!--<img src=x onerror=alert(1)>{{ 7 * 7 }}\u2028"
 
@@ -40,7 +40,7 @@ def test_story_text_stays_text_and_no_request_leaves_the_folder(tmp_path, page, 
     open_report(run)
 
     press(page, "Enter")
-    page.wait_for_load_state("networkidle")
+    wait_for_images(page)
     expect(heading(page)).to_contain_text(MARKUP.strip())
     expect(page.locator("img, a, .broken")).to_have_count(0)
     press(page, "j")

@@ -24,7 +24,7 @@ def test_a_whole_review_of_a_zip_by_keyboard(page, run, start_review, tmp_path):
     shutil.rmtree(run.folder.path)
     process, url = start_review("--from", archive)
     requests = []
-    page.on("requestfinished", lambda request: requests.append((request.url, request.response().ok)))
+    page.on("response", lambda response: requests.append((response.url, response.ok)))
     page.goto(url)
 
     press(page, "j j Enter a c")
@@ -32,7 +32,6 @@ def test_a_whole_review_of_a_zip_by_keyboard(page, run, start_review, tmp_path):
     press(page, "Escape r s a a")
     expect(heading(page)).to_have_text("All is decided")
     assert files(run.store.root) == before
-    page.wait_for_load_state("networkidle")
     press(page, "Enter")
 
     expect(page.locator(".command")).to_have_text("git add storyshot-baselines")

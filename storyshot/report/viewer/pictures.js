@@ -60,6 +60,13 @@ export function subjectBox(item, frame) {
 /** @param {Side} side */
 export const image = ({ url, size }) => svg("image", { href: url, width: size[0], height: size[1] });
 
+/** @param {Item} item @param {number} gap Between a region and its box, in pixels of the image. */
+export const regionBoxes = (item, gap) =>
+  (item.regions ?? []).map(({ box: [x, y, width, height] }, index) => {
+    const place = { x: x - gap, y: y - gap, width: width + 2 * gap, height: height + 2 * gap };
+    return svg("rect", { ...place, rx: 2, "data-region": index });
+  });
+
 /** @param {Item} item @param {Side | undefined} side @param {Size} frame */
 export function thumbnail(item, side, frame) {
   if (!side)
@@ -75,5 +82,12 @@ export function thumbnail(item, side, frame) {
   });
   const viewBox = `${x} ${y} ${frame[0] / scale} ${frame[1] / scale}`;
   const [width, height] = frame;
-  return svg("svg", { class: "thumbnail", viewBox, width, height, "aria-hidden": "true" }, image(side));
+  // At a small scale the eye needs help to find the change.
+  const boxes = svg("g", { class: "boxes" }, ...(scale < 0.25 ? regionBoxes(item, 2 / scale) : []));
+  return svg(
+    "svg",
+    { class: "thumbnail", viewBox, width, height, "aria-hidden": "true" },
+    image(side),
+    boxes,
+  );
 }

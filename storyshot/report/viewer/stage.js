@@ -2,7 +2,7 @@
 /** @import { Box, Comparison, Item, Size } from "./types.js" */
 /** @import { Side } from "./pictures.js" */
 import { clamp, h, set, svg } from "./dom.js";
-import { image, imageUrl, pageBox, scaleToFit, sidesOf, subjectBox } from "./pictures.js";
+import { image, imageUrl, pageBox, regionBoxes, scaleToFit, sidesOf, subjectBox } from "./pictures.js";
 
 const MARGIN = 28;
 const ZOOMS = [0.02, 0.05, 0.1, 0.25, 0.5, 0.75, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32];
@@ -43,9 +43,7 @@ export class Stage {
 
   /** @param {Side[]} sides @param {SVGElement[]} images */
   #pane(sides, images) {
-    const boxes = (this.#item.regions ?? []).map(({ box: [x, y, width, height] }, index) =>
-      svg("rect", { x: x - 3, y: y - 3, width: width + 6, height: height + 6, rx: 2, "data-region": index }),
-    );
+    const boxes = regionBoxes(this.#item, 3);
     const layers = [...images.map((picture) => [picture]), boxes].map((content, index) => {
       const world = svg("g", {}, ...content);
       this.#worlds.push(world);

@@ -1,6 +1,6 @@
 /** A contact sheet of one group: each story's modes side by side, before above after. */
 /** @import { Review } from "../review.js" */
-/** @import { Item, Size, View } from "../types.js" */
+/** @import { Group, Item, Size, View } from "../types.js" */
 import { clamp, count, fill, h, set } from "../dom.js";
 import { keyButton, signButton } from "../keymap.js";
 import { badge, extent, storyName, verdictMarks, withSwatches } from "../labels.js";
@@ -10,10 +10,22 @@ import { VirtualList } from "../virtual.js";
 const TILE_WIDTH = 220;
 const PICTURE_HEIGHT = 104;
 const GAP = 12;
+const LISTED_CAUSES = 4;
 
 /** @template T @param {T[]} list @param {number} size */
 const chunks = (list, size) =>
   Array.from({ length: Math.ceil(list.length / size) }, (_, i) => list.slice(i * size, (i + 1) * size));
+
+/** What the title had no room for, so that nobody has to open a shot to learn it. @param {Group} group */
+function otherCauses({ title, items }) {
+  const causes = new Set(
+    items.flatMap((item) => item.causes ?? []).map((cause) => cause.replace(/^.*?: /, "")),
+  );
+  const unsaid = [...causes].filter((cause) => !title.includes(cause.replace(/^\S+ | \([a-z ,]+\)$/g, "")));
+  const shown = unsaid.slice(0, LISTED_CAUSES).map((cause) => h("span", {}, ...withSwatches(cause)));
+  const rest = unsaid.length - shown.length;
+  return shown.length > 0 && h("p", {}, "Also:", ...shown, rest > 0 && `and ${count(rest, "other")}`);
+}
 
 /** @param {Review} review @returns {View} */
 export function groupView(review) {
@@ -69,9 +81,16 @@ export function groupView(review) {
     const current = marked();
     /** @param {Item[]} shots */
     const card = (shots) => {
-      const name = storyName(shots[0]);
+      // The story's own name comes first, since that is what a cut would lose.
+      const { name, story, title } = shots[0];
+      const names = [name ?? story, " ", h("span", {}, title?.split("/").at(-1))];
       const tiles = shots.map((item) => tile(item, item === current, frame));
-      return h("article", { class: "story" }, h("h2", { title: name }, name), h("div", {}, ...tiles));
+      return h(
+        "article",
+        { class: "story" },
+        h("h2", { title: storyName(shots[0]) }, ...names),
+        h("div", {}, ...tiles),
+      );
     };
     list.element.style.setProperty("--columns", String(columns));
     list.element.style.setProperty("--tile", `${frame[0] + 8}px`);
@@ -86,7 +105,7 @@ export function groupView(review) {
     const { group } = review;
     if (!group) return;
     const facts = h("p", {}, badge(group.status), extent(group), ...verdictMarks(group.items, decisions));
-    fill(about, h("h1", { title: group.title }, ...withSwatches(group.title)), facts);
+    fill(about, h("h1", { title: group.title }, ...withSwatches(group.title)), facts, otherCauses(group));
     const { open, skip, ...decided } = decisions.tally(group.items);
     const amount = open + skip || decided.accept + decided.reject;
     fill(accept.children[0], amount ? `Accept ${count(amount, "shot")}` : "Accept");

@@ -24,7 +24,10 @@ function strip({ items }, room) {
     h("span", { class: "figure" }, thumbnail(item, side, THUMBNAIL), h("small", {}, side.label)),
   );
   const more = h("span", { class: "more" }, shown.length > 0 && rest > 0 && `+${number(rest)}`);
-  return h("div", { class: "strip" }, ...figures, more);
+  const element = h("div", { class: "strip" }, ...figures, more);
+  // One width for all, so that every row's before and after lie in the same columns.
+  if (shown.length) element.style.width = `${room * (THUMBNAIL[0] + 8) + 40}px`;
+  return element;
 }
 
 /** @param {Review} review */
@@ -99,7 +102,7 @@ export function overview(review) {
     start.hidden = !firstOpen();
     nothing.hidden = queue.groups.length > 0;
     const narrow = list.width < NARROW;
-    const room = clamp(Math.floor((list.width - (narrow ? 60 : 600)) / (THUMBNAIL[0] + 8)), 1, 5);
+    const room = clamp(Math.floor((list.width - (narrow ? 66 : 600)) / (THUMBNAIL[0] + 8)), 1, 5);
     const current = review.group;
     const rows = [];
     let marked = -1;
