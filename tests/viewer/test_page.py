@@ -87,7 +87,7 @@ def test_only_what_is_on_screen_is_drawn_of_5000_shots(tmp_path, open_report):
     assert page.locator("*").count() < 1000
     press(page, "Enter")
     page.get_by_label("Shots of the group").evaluate("list => list.scrollTo(0, list.scrollHeight)")
-    expect(page.get_by_role("heading", name="A / 999", exact=True)).to_be_visible()
+    expect(page.get_by_role("heading", name="999 A", exact=True)).to_be_visible()
     assert page.locator("*").count() < 1000
 
 
