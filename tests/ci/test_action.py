@@ -58,7 +58,7 @@ def test_a_pull_request_goes_red_is_accepted_from_its_artifact_and_goes_green(gi
     assert len(github.comments) == 101
     assert "storyshot: passed" in github.comments[100]["body"]
     assert github.comments[0] == quoted
-    assert len(github.caches) == 2
+    assert "2 passes reused" in green.summary
 
 
 def test_a_refused_comment_does_not_change_the_verdict_of_a_fork(github, project):
