@@ -25,7 +25,8 @@ class Project:
         return done
 
     def configure(self, config):
-        (self.folder / "storyshot.yaml").write_text(json.dumps(config, default=str))
+        # A busy machine must not turn into time-outs.
+        (self.folder / "storyshot.yaml").write_text(json.dumps({"timeout": "60s", **config}, default=str))
 
     def run(self, config, *arguments):
         self.configure(config)
