@@ -224,7 +224,10 @@ class Camera:
             if lost := [url for url in traffic.failed if traffic.requested[url] == "script"]:
                 raise MishapError(f"{error} (failed to load: {some(lost)})") from error
             raise
-        except (ReloadedError, NoTargetError):
+        except ReloadedError:
+            await self._discard()
+            raise
+        except NoTargetError:
             self._document = None
             raise
         except TimeoutError:
@@ -236,10 +239,10 @@ class Camera:
                 f"Timed out after {shot.settings.timeout / 1000:g} s {cause}.", screen
             ) from None
         except PlaywrightError as error:
-            self._document = None
+            # Also for a reload: it may still be under way, and would interrupt each next navigation in turn.
+            await self._discard()
             if left_document(error):
                 raise ReloadedError from error
-            await self._discard()
             raise MishapError(f"The page crashed or was lost: {first_line(error)}") from error
 
     async def _discard(self) -> None:
