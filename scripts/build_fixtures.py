@@ -75,6 +75,8 @@ def dev_command(name: str, port: int) -> tuple[list[str], Path]:
     """Return the arguments and working folder of a dev server on 127.0.0.1, over a copy of the sources."""
     with _lock(name):
         project = _stage(name, f"dev-{port}", _read_sources(name, {}))
+    # Vite serves only files inside the workspace, and the packages lie one folder up.
+    (project.parent / "pnpm-workspace.yaml").touch()
     return _npm("run", "dev", "--", "--port", str(port)), project
 
 

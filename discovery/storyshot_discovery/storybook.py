@@ -11,7 +11,7 @@ _REFS = re.compile(rb"window\[.REFS.\]\s*=\s*(\{.*?\});\s*(?:window\[|</script|\
 
 def _is_story(entry: dict[str, Any]) -> bool:
     if "type" in entry:
-        return bool(entry["type"] == "story")
+        return bool(entry["type"] != "docs")  # An unknown type is tried, so that none is dropped unseen.
     return not (entry.get("parameters", {}).get("docsOnly") or "docs" in entry.get("tags", ()))
 
 

@@ -4,7 +4,8 @@ from storyshot.bundle import bundle
 
 MODULES = {
     "count.js": "const state = { n: 0 };\nexport function next() {\n  return ++state.n;\n}\n",
-    "deep/é.js": 'import { next } from "../count.js";\nconst state = "é\\n";\nexport const first = state + next();\n',
+    "deep/é.js": 'import { next } from "../count.js";\n'
+    'const state = "é\\n";\nexport const first = state + next();\n',
     "main.js": (
         'import {\n  next as again,\n} from "./count.js";\nimport { first } from "./deep/é.js";\n'
         "export const both = [first, again()];\nexport class Shape {}\nexport async function later() {}\n"
