@@ -1,4 +1,4 @@
-"""Whether a catalog matches its own baselines, whatever the workers, the order, the isolation and the load."""
+"""Whether a catalog matches its own baselines, whatever the workers, order, isolation and load."""
 
 import json
 import os

@@ -7,8 +7,8 @@ from tests.support.projects import Project
 from tests.support.server import serve
 
 TWINNED = {
-    "late": "suspense custom-element stylesheet background lazy-images request request-then-timer timer toast "
-    "delayed too-late",
+    "late": "suspense custom-element stylesheet background lazy-images request request-then-timer timer "
+    "toast delayed too-late",
     "fonts": "slow-loader fails-once after-play",
     "resources": "image-fails-once other-origin",
     "msw": "list slow failed loading",
@@ -21,6 +21,7 @@ TWINNED = {
     "pinned": "viewport rotated",
     "options": "delay wait-for camel-case",
     "chromatic": "delay detected",
+    "lottie": "looping once",
     "a11yaddon": "violation",
 }
 STORIES = [f"faults-{file}--{story}" for file, stories in TWINNED.items() for story in stories.split()]

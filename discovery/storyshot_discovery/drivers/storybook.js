@@ -100,6 +100,16 @@ export function createDriver(host) {
     },
   });
 
+  // The highlight tool is for people in the manager, and computes every element's style at each render.
+  /** @type {Loose} */ let features;
+  Object.defineProperty(window, "FEATURES", {
+    configurable: true,
+    get: () => features,
+    set(value) {
+      features = value && { ...value, highlight: false };
+    },
+  });
+
   for (const type of ["error", "unhandledrejection"]) {
     window.addEventListener(type, (/** @type {Loose} */ event) => {
       const error = event.error ?? event.reason;

@@ -17,6 +17,7 @@ export const stabilisers = [
   images,
   videos,
   smil,
+  lottie,
   animations,
   fonts,
 ];
