@@ -12,7 +12,8 @@ from storyshot.errors import StoryshotError
 if TYPE_CHECKING:
     from storyshot.config import Config, load_config
     from storyshot.results import Finding, Results, Shot, Status
-    from storyshot.runner import RunOptions, run
+    from storyshot.runner.options import RunOptions
+    from storyshot.runner.run import run
 
 __all__ = [
     "Config",

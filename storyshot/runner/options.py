@@ -41,5 +41,5 @@ class RunOptions:
 
 
 class Progress(Protocol):
-    def __call__(self, shot: Shot, expected: int) -> None:
+    def __call__(self, shot: Shot, expected: int, /) -> None:
         """Called as each shot is decided. `expected` is the total so far as it is known."""
