@@ -45,7 +45,9 @@ def _outward(box: Sequence[float], scale: float = 1, origin: Sequence[float] = (
 def clip_of(measures: Measures, mode: Mode) -> Box:
     page = _outward(measures["page"])
     clip = page
-    if boxes := measures["selected"]:
+    if mode.selector:
+        if not (boxes := measures["selected"]):
+            raise StoryError(f"Nothing visible matches the selector {mode.selector}.")
         left, top = max(page[0], min(box[0] for box in boxes)), max(0, min(box[1] for box in boxes))
         right = min(page[0] + page[2], max(box[0] + box[2] for box in boxes))
         bottom = min(page[3], max(box[1] + box[3] for box in boxes))

@@ -20,11 +20,14 @@ def left_document(error: PlaywrightError) -> bool:
 async def settle(tab: Tab, start: str, settings: dict[str, Any], frame: Frame | None = None) -> Measures:
     """Let page time and the network take turns, until a whole turn passes with both at rest."""
     traffic = tab.traffic
+    events = traffic.events
     measures: Measures = await tab.call(start, settings, frame)
     while "residue" not in measures:
-        if measures["ready"] and not traffic.open_urls:
+        # A file that arrived during the turn may have arrived after the page last looked.
+        if measures["ready"] and traffic.events == events and not traffic.open_urls:
             break
         await traffic.quiet()
+        events = traffic.events
         measures = await tab.call("advance", None, frame)
     return measures
 

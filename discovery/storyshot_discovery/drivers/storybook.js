@@ -199,6 +199,6 @@ export function createDriver(host) {
       await gone;
     },
 
-    owns: (element) => /^(addon|storybook)-/.test(element.id),
+    owns: (element) => /^(addon-|storybook-|scripts-root$)/.test(element.id),
   };
 }

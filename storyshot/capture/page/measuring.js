@@ -1,6 +1,5 @@
 // What Python needs to know of a settled page: what to shoot, what to mask, and what deserves a note.
 import { findAll, isVisible, label } from "./dom.js";
-import { fail } from "./progress.js";
 
 const HIDDEN_ENOUGH = 40;
 
@@ -56,7 +55,6 @@ export function measure(take) {
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   const [width, height] = [Math.max(scrollWidth, innerWidth), Math.max(scrollHeight, innerHeight)];
   const selected = take.selector ? boxesOf(take.selector) : [];
-  if (take.selector && !selected.length) fail("Nothing visible matches the selector", take.selector);
   const rightToLeft = getComputedStyle(document.body).direction === "rtl";
   return {
     // A right-to-left page overflows to the left of its origin.

@@ -7,7 +7,15 @@ import { bringIntoView, farFrames } from "./far-frames.js";
 import { brokenImages, masks, measure } from "./measuring.js";
 import { missingFromMode } from "./mode-probe.js";
 import { clearRealTimeout, realTimeout } from "./native.js";
-import { fail, installErrorLog, progress, SETTLING_SPAN, unlessFailed, until } from "./progress.js";
+import {
+  fail,
+  installErrorLog,
+  needFrame,
+  progress,
+  SETTLING_SPAN,
+  unlessFailed,
+  until,
+} from "./progress.js";
 import { hideFromAria, redact, watchRedacted } from "./redaction.js";
 import { needsNewContext, snapshot, startClean } from "./residue.js";
 import { isAnimating, nudge, outlastAnimation, settleSlice, startSettling } from "./settling.js";
@@ -106,7 +114,11 @@ function createCalls(driver) {
     },
 
     settle,
-    advance,
+    advance() {
+      // A frame gives a file that has just arrived the time to take effect.
+      needFrame();
+      return advance();
+    },
     nudge: () => nudge(take),
     outlastAnimation,
     hideFromAria,
