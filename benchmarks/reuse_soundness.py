@@ -154,10 +154,10 @@ class Project:
 
     @property
     def config(self) -> Config:
+        # A busy machine must not turn a shot into an error.
+        usual = {"catalog": str(self.catalog), "root": self.root, "timeout": "120s", "workers": 2}
         folders = {name: self.root / name for name in ("baselines", "out", "cache")}
-        return Config.model_validate(
-            {"catalog": str(self.catalog), "root": self.root} | folders | self.settings
-        )
+        return Config.model_validate(usual | folders | self.settings)
 
     def built(self, change: Change) -> "Project":
         shutil.rmtree(self.catalog, ignore_errors=True)
@@ -186,7 +186,10 @@ def verdicts(results: Results) -> dict[str, str]:
 
 def _rows(fixture: str, names: list[str], scratch: Path) -> Iterator[dict[str, Any]]:
     original = Project(fixture, scratch / fixture, STORIES).built(Change())
-    original.accept(original.run())
+    first = original.run()
+    if set(first.counts) != {"new"}:
+        sys.exit(f"The first run on {fixture} gave {first.counts}; every shot should be new.")
+    original.accept(first)
     for number, name in enumerate(names):
         project = original.copy(scratch / f"{fixture}-{number}").built(CHANGES[name])
         cached, truth = project.run(), project.run(cache=False)

@@ -67,6 +67,12 @@ def code_digest() -> str:
     return digest([version("playwright"), version("axe-playwright-python"), contents])
 
 
+def _browsers_in(folder: str) -> list[str]:
+    with suppress(OSError):
+        return sorted(map(str, Path(folder).glob("*chrom*")))
+    return []
+
+
 def _running_browsers() -> list[str]:
     """The real executables, since what was launched may be a script that starts another file."""
     import psutil
@@ -85,7 +91,7 @@ class Machine:
         named_browser = os.environ.get("STORYSHOT_BROWSER") or named_browser
         self._fonts = [file for folder in _FONT_FOLDERS for file in files_under(_expand(folder))]
         self._fonts += filter(None, [os.environ.get("FONTCONFIG_FILE")])
-        launchers = [str(file) for folder in os.get_exec_path() for file in Path(folder).glob("*chrom*")]
+        launchers = [file for folder in os.get_exec_path() for file in _browsers_in(folder)]
         launchers += filter(None, [named_browser and shutil.which(named_browser)])
         watched = [*launchers, *map(_expand, _INSTALLATIONS), *self._fonts]
         self._surroundings = digest(

@@ -60,7 +60,7 @@ class Reuser:
 
     def _baseline(self, shot: PlannedShot) -> str | None:
         digests = self._store.digests(shot.key)
-        return digests and digests.file
+        return digests.file if digests else None
 
     def _reason_to_capture(self, shot: PlannedShot, last: Outcome | None) -> str | None:
         if objection := self._objection(last, shot):

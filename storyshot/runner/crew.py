@@ -82,7 +82,7 @@ class Crew:
             renderer = await self._browsers.renderer(shot.settings.browser)
             entry.candidate = self._recorder.keep(shot, verdict, renderer)
         entry.captured_because = job.reason_to_capture(shot)
-        job.ledger.add(entry, verdict.take and verdict.take.digest)
+        job.ledger.add(entry, verdict.take.digest if verdict.take else None)
 
     async def _record(self, shot: PlannedShot, verdict: Verdict) -> Shot:
         if verdict.status == "passed":
@@ -98,7 +98,7 @@ class Crew:
         outcome = Outcome(
             story=shot.story.id,
             status=entry.status,
-            image=take and take.digest,
+            image=take.digest if take else None,
             fresh=take is None or take.fresh,
             needs_fresh=trial.shortcut_failed and entry.status == "passed",
         )
@@ -106,7 +106,7 @@ class Crew:
             return outcome
         if entry.status in ("passed", "skipped") and not entry.candidate:
             outcome.repeatable = entry.model_copy(deep=True)
-            outcome.baseline = trial.digests and trial.digests.file
+            outcome.baseline = trial.digests.file if trial.digests else None
         elif entry.status in ("changed", "new") and not (audit and audit.findings):
             # A candidate passes against itself, once it is accepted. Only its violations read otherwise.
             outcome.repeatable = self._recorder.record(shot, Verdict("passed", take), None)
