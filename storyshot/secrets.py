@@ -59,6 +59,8 @@ class Secrets:
                 escaped = (quote(value), quote(value, safe=""), quote_plus(value), html.escape(value))
                 quoted = (json.dumps(value, ensure_ascii=ascii_only)[1:-1] for ascii_only in (True, False))
                 spellings |= {value, " ".join(value.split()), *quoted, *escaped}
+        if not spellings:
+            return
         self._own |= spellings
         self._all |= spellings
         if self._run:

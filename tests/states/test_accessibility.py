@@ -1,10 +1,14 @@
 """A team's way from no audit to one that gates. The page changes in ways that move no pixel."""
 
 import json
+import os
+import subprocess
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from tests.states.projects import Project
+from tests.viewer.driving import open_shot, press, save_decisions
 
 IMAGE = """<img class="{}" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>" width=9 {}>"""
 GATE = {"a11y": {"rules": "image-alt", "fail_on_violation": True}}
@@ -46,6 +50,27 @@ def test_only_violations_that_the_baseline_lacks_fail(project):
     assert sorted(result["level"] for result in sarif) == ["error", "warning"]
 
 
+def test_a_clone_fetches_the_violations_that_its_baselines_record(project, tmp_path_factory):
+    def git(*arguments):
+        person = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        subprocess.run(["git", *person, *arguments], cwd=project.folder, check=True, capture_output=True)
+
+    remote, clone = tmp_path_factory.mktemp("remote"), Project(tmp_path_factory.mktemp("clone"))
+    git("init", "--bare", "--initial-branch=main", remote)
+    git("init", "--initial-branch=main")
+    git("remote", "add", "origin", remote)
+    run(project, {"images": "git", "a11y": {"rules": "image-alt"}})
+    project.command("accept", "--all")
+    assert project.command("baselines", "push").returncode == 0
+    git("add", ".")
+    git("commit", "-m", "Add baselines")
+    git("push", "origin", "main")
+    git("clone", "--no-local", "--single-branch", remote, clone.folder)
+
+    shot = run(clone, {"images": "git", **GATE})
+    assert (shot.status, gates(shot), clone.exit_code) == ("passed", {"img.logo": False}, 0)
+
+
 def test_an_accepted_violation_ages_and_expires(project):
     accept = [
         {"rule": "image-alt", "selector": ".logo", "reason": "A vendor's", "since": "2020-01-01"},
@@ -69,8 +94,13 @@ def test_a_changed_aria_tree_is_shown_and_can_be_accepted_without_gating(project
     shot = run(project, {"aria_snapshot": True}, photo='alt="You"')
     assert (shot.status, project.exit_code) == ("passed", 0)
     assert '-- img "Me"\n+- img "You"' in shot.aria_diff
-    assert "aria_diff" in (project.out / "report.html").read_text(encoding="utf-8").partition('"shots":')[2]
-    project.command("accept", "--all")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=os.environ.get("STORYSHOT_BROWSER")).new_page()
+        page.goto((project.out / "report.html").as_uri())
+        open_shot(page, shot.key)
+        expect(page.locator(".facts")).to_contain_text('+- img "You"')
+        press(page, "a")
+        project.command("accept", "--decisions", save_decisions(page))
     assert 'img "You"' in tree.read_text()
 
 

@@ -1,6 +1,8 @@
 """How steps, mocks and audits are written and combined. No browser runs here."""
 
 import re
+import subprocess
+import sys
 from datetime import date
 
 import pytest
@@ -93,3 +95,12 @@ def test_json_stays_json():
     secrets = Secrets()
     secrets.add(["1280"])
     assert secrets.scrub_json('[1280,"p.1280"]') == '[1280,"p.[hidden]"]'
+
+
+def test_a_run_without_these_features_imports_none_of_them():
+    code = "import sys, storyshot.runner.shooting; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "storyshot.capture.camera" in loaded
+    assert not re.findall(
+        r"capture\.(?:steps|mocks|har|inspecting)|accessibility|storyshot\S*\.pages", loaded
+    )
