@@ -52,7 +52,8 @@ async def _still_images(route: Route) -> None:
         if route.request.resource_type == "image":
             with suppress(PlaywrightError):  # The browser then meets the same failure, and names it.
                 answer = await route.fetch(max_redirects=0, timeout=0)
-                return await route.fulfill(response=answer, body=_first_frame(await answer.body()))
+                await route.fulfill(response=answer, body=_first_frame(await answer.body()))
+                return
         await route.fallback()
 
 
