@@ -17,7 +17,7 @@ DISTINCT = {
     "cairo": {"timezone": "Africa/Cairo"},
     "rtl": {"direction": "rtl"},
     "touch": {"has_touch": True},
-    "phone": {"viewport": "375x667", "device_scale_factor": 2},
+    "phone": {"viewport": "500x667", "device_scale_factor": 2},
     # Storybook drops both of these from a URL.
     "dotted": {"globals": {"brand": "v1.2"}},
     "umlaut": {"globals": {"brand": "my:ü"}},
@@ -47,7 +47,7 @@ def test_every_setting_reaches_the_page(run):
         pair for pair in itertools.combinations(DISTINCT, 2) if run.same(*(f"{m}/{REPORT}" for m in pair))
     ]
     assert alike == []
-    assert run[f"phone/{REPORT}"].size == (750, 1334)
+    assert run[f"phone/{REPORT}"].size == (1000, 1334)
 
 
 def test_an_unknown_global_is_an_error_and_not_a_shot(run):

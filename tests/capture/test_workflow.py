@@ -23,12 +23,8 @@ def test_a_token_change_fails_exactly_the_stories_and_modes_that_use_it(tmp_path
 
     edited = build("storybook-11", design_only=True, edits={"src/tokens.css": ("#2563eb", "#1d4ed8")})
     second = project.run(edited, *stories)
-    using_it = {
-        shot.key
-        for shot in first.results.shots
-        if (first.pixels(shot.key) == (0x25, 0x63, 0xEB, 255)).all(2).any()
-    }
-    assert "light/components-button--primary" in using_it
+    blue = ["alert--info", "button--primary", "button--disabled", "button--with-icon"]
+    using_it = {f"light/components-{story}" for story in blue}
     assert (second.code, second.keys_with("changed")) == (1, using_it)
     assert second.keys_with("passed") == first.keys_with("new") - using_it
     assert "#2563eb → #1d4ed8" in second.stderr
