@@ -36,4 +36,4 @@ def newly_failed(take: Take, recorded: Description | None) -> list[str]:
 
 
 def describe_failures(take: Take, urls: list[str]) -> list[str]:
-    return [f"{short_url(url)} ({take.failed[url]})" for url in urls]
+    return list(dict.fromkeys(f"{short_url(url)} ({take.failed[url]})" for url in urls))

@@ -11,6 +11,11 @@ const DRAIN_SPAN = 1500;
 const HARMLESS_IN_HEAD = `script, title, meta, link:not([rel~="stylesheet"]), style[data-emotion], style[data-styled],
   style[sty-id], style[data-css-hash], style[data-primereact-style-id], style[data-jss]`;
 
+const STENCIL_SCOPE = /\.sc-[a-z]+-/;
+
+/** @param {Element} element */
+const isHarmless = (element) => element.matches(HARMLESS_IN_HEAD) || STENCIL_SCOPE.test(element.textContent);
+
 /** Set once the context holds something that a new document would inherit. */
 let usedLastingStorage = false;
 
@@ -50,7 +55,7 @@ export function snapshot(isCatalogs) {
     [
       ...document.documentElement.children,
       ...document.body.children,
-      ...[...document.head.children].filter((child) => !child.matches(HARMLESS_IN_HEAD)),
+      ...[...document.head.children].filter((child) => !isHarmless(child)),
     ].filter((child) => !isCatalogs(child));
   const before = {
     attributes: tops.map(attributesOf),
