@@ -89,7 +89,9 @@ def decode(data: bytes, name: str = "The image") -> Pixels:
 
     width, height = size(data, name)
     if width * height > MAX_PIXELS:
-        raise StoryshotError(f"{name} is {width}x{height}, over the limit of {MAX_PIXELS:,} pixels. Shoot less.")
+        raise StoryshotError(
+            f"{name} is {width}x{height}, over the limit of {MAX_PIXELS:,} pixels. Shoot less."
+        )
     # The decoder gets only what the digest covers, and only the header whose size was checked.
     header, *rest = _chunks(data, name)
     kept = [header, *(chunk for chunk in rest if chunk[0] in (*_IMAGE_CHUNKS[1:], b"IEND"))]

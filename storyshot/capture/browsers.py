@@ -46,7 +46,10 @@ _CHROMIUM_ARGUMENTS = [
     "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     # Frames of other origins are then painted with the page, also below the fold.
     "--disable-site-isolation-trials",
+    # Playwright's own list, less CDPScreenshotNewSurface, which allocates new buffers for every shot.
+    "--enable-features=SkipListAccountsWithoutGaiaCookies",
 ]
+_ENOUGH_SHARED_MEMORY = 4 * 2**30
 _CONNECT_PATIENCE = 30_000
 _PROBE = Path(__file__).with_name("probe.html")
 _SYSTEMS = {"Darwin": "macOS"}
@@ -63,6 +66,11 @@ class BrowserChoice:
     @classmethod
     def of(cls, config: Config, *, headed: bool = False, servers: Sequence[str] = ()) -> "BrowserChoice":
         return cls(os.environ.get("STORYSHOT_BROWSER") or config.browser, headed, servers)
+
+
+def _has_shared_memory() -> bool:
+    """Playwright keeps Chromium off /dev/shm, which is tiny in containers. Where it is not, it is faster."""
+    return Path("/dev/shm").is_dir() and shutil.disk_usage("/dev/shm").free >= _ENOUGH_SHARED_MEMORY
 
 
 def first_line(error: PlaywrightError) -> str:
@@ -132,6 +140,7 @@ class Browsers:
                     executable_path=executable,
                     headless=not self.choice.headed,
                     args=arguments,
+                    ignore_default_args=["--disable-dev-shm-usage"] if _has_shared_memory() else [],
                     handle_sigint=False,
                 )
             except PlaywrightError as error:

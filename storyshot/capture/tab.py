@@ -32,7 +32,7 @@ class Tab:
         self, browsers: Browsers, context: BrowserContext, page: Page, cdp: CDPSession | None
     ) -> None:
         self.page = page
-        self.traffic = Traffic(page)
+        self.traffic = Traffic(page, browsers.network.site.log.seen_by_pages)
         self.doing: str | None = None
         """The step under way, for the message of a time-out."""
         self.had_input = False
@@ -44,7 +44,6 @@ class Tab:
         self._cdp = cdp
         self._shown: Mode | None = None
         self._holds_lasting_storage = False
-        page.on("request", lambda request: self._site.log.seen_by_pages.add(request.url))
         page.on("popup", lambda popup: popup.close())
 
     @classmethod

@@ -13,7 +13,9 @@ _CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
 
 
 class Traffic:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, seen: set[str]) -> None:
+        """`seen` gathers the URLs that any page of the run asks for."""
+        self._seen = seen
         self.documents = 0
         """Goes up with every new document, also one that the page loads by itself."""
         self.events = 0
@@ -47,6 +49,7 @@ class Traffic:
         await self._quiet.wait()
 
     def _started(self, request: Request) -> None:
+        self._seen.add(request.url)
         if not request.url.startswith("http"):
             return
         if request.is_navigation_request() and request.frame is self._page.main_frame:

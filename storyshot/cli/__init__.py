@@ -1,5 +1,6 @@
 """The command line. Commands parse, call and print; each imports what it needs only when it runs."""
 
+import gc
 import signal
 import sys
 from typing import Annotated
@@ -61,13 +62,14 @@ app.command()(mcp)
 
 
 def main() -> None:
+    # Imports and browser messages make objects by the million, and few of them are garbage cycles.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         # Redirected output on Windows is not UTF-8, and story names may be in any script.
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     # Being told to stop must close browsers and servers, as Ctrl-C does.
-    signal.signal(
-        signal.SIGINT, signal.default_int_handler
-    )  # A script's background job starts with it ignored.
+    # A script's background job starts with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
         signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))

@@ -52,7 +52,9 @@ def run(
     import storyshot
     from storyshot.report import terminal
 
-    config = storyshot.load_config(config_file, catalog=catalog, baselines=baselines, out=out, workers=workers)
+    config = storyshot.load_config(
+        config_file, catalog=catalog, baselines=baselines, out=out, workers=workers
+    )
     options = storyshot.RunOptions(
         stories=story,
         modes=mode,

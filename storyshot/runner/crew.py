@@ -46,6 +46,8 @@ class Crew:
                 batch = queue.planned(await self._plan(work, camera)) if isinstance(work, list) else work
                 while batch:
                     await self._decide(batch.popleft(), camera)
+        # The results need it, and the first worker to run out of shots leaves a CPU free.
+        await self._browsers.renderer(job.main_engine)
 
     async def _plan(self, stories: list[Story], camera: Camera) -> list[Batch]:
         job = self._job
