@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -16,6 +17,9 @@ def pytest_configure():
         *environment._PULL_REQUEST_VARIABLES,
     ):
         os.environ.pop(name, None)
+    # Tests that drive Playwright themselves need to be told of a system browser.
+    if system_browser := shutil.which("chromium-headless-shell"):
+        os.environ.setdefault("STORYSHOT_BROWSER", system_browser)
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from playwright.async_api import Browser, BrowserType, Playwright, async_playwri
 from playwright.async_api import Error as PlaywrightError
 
 from storyshot import png
+from storyshot.capture import chromium
 from storyshot.capture.network import NetworkPolicy
 from storyshot.config import Config, Engine
 from storyshot.errors import StoryshotError
@@ -30,26 +31,6 @@ _ON_PATH = (
     "chromium-browser",
     "google-chrome",
 )
-_CHROMIUM_ARGUMENTS = [
-    # One way of drawing, whatever the machine's GPU, screen and load.
-    "--disable-gpu",
-    "--disable-lcd-text",
-    "--font-render-hinting=none",
-    "--disable-partial-raster",
-    "--disable-skia-runtime-opts",
-    "--disable-checker-imaging",
-    "--disable-threaded-animation",
-    "--disable-smooth-scrolling",
-    "--hide-scrollbars",
-    # Policy 2 keeps animated images on their first frame. The rest is the mouse that Playwright sets up here.
-    "--blink-settings=imageAnimationPolicy=2,"
-    "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
-    # Frames of other origins are then painted with the page, also below the fold.
-    "--disable-site-isolation-trials",
-    # Playwright's own list, less CDPScreenshotNewSurface, which allocates new buffers for every shot.
-    "--enable-features=SkipListAccountsWithoutGaiaCookies",
-]
-_ENOUGH_SHARED_MEMORY = 4 * 2**30
 _CONNECT_PATIENCE = 30_000
 _PROBE = Path(__file__).with_name("probe.html")
 _SYSTEMS = {"Darwin": "macOS"}
@@ -66,11 +47,6 @@ class BrowserChoice:
     @classmethod
     def of(cls, config: Config, *, headed: bool = False, servers: Sequence[str] = ()) -> "BrowserChoice":
         return cls(os.environ.get("STORYSHOT_BROWSER") or config.browser, headed, servers)
-
-
-def _has_shared_memory() -> bool:
-    """Playwright keeps Chromium off /dev/shm, which is tiny in containers. Where it is not, it is faster."""
-    return Path("/dev/shm").is_dir() and shutil.disk_usage("/dev/shm").free >= _ENOUGH_SHARED_MEMORY
 
 
 def first_line(error: PlaywrightError) -> str:
@@ -132,7 +108,7 @@ class Browsers:
 
     async def _launch(self, kind: BrowserType) -> Browser:
         arguments = (
-            [*_CHROMIUM_ARGUMENTS, *self.network.chromium_arguments()] if kind.name == "chromium" else []
+            [*chromium.ARGUMENTS, *self.network.chromium_arguments()] if kind.name == "chromium" else []
         )
         for executable in self._executables(kind):
             try:
@@ -140,7 +116,7 @@ class Browsers:
                     executable_path=executable,
                     headless=not self.choice.headed,
                     args=arguments,
-                    ignore_default_args=["--disable-dev-shm-usage"] if _has_shared_memory() else [],
+                    ignore_default_args=chromium.unwanted_defaults(),
                     handle_sigint=False,
                 )
             except PlaywrightError as error:

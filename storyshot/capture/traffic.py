@@ -4,7 +4,7 @@ import asyncio
 import re
 from http import HTTPStatus
 
-from playwright.async_api import Frame, Page, Request, Response, WebSocket
+from playwright.async_api import Frame, Page, Request, WebSocket
 
 VISUAL = ("font", "image", "stylesheet")
 # Scripts' own requests are awaited inside the page, and media may stream for ever.
@@ -34,7 +34,6 @@ class Traffic:
         self._quiet.set()
         self._arriving: list[str] = []
         page.on("request", self._started)
-        page.on("response", self._answered)
         page.on("requestfinished", self._ended)
         page.on("requestfailed", self._failed)
         page.on("websocket", self._connected)
@@ -64,20 +63,18 @@ class Traffic:
     def _connected(self, socket: WebSocket) -> None:
         self.requested[socket.url] = "websocket"
 
-    def _answered(self, response: Response) -> None:
-        if response.status >= HTTPStatus.BAD_REQUEST:
-            self._note_failure(response.request, str(response.status))
-
     def _failed(self, request: Request) -> None:
+        self._ended(request)
         if request.failure not in _CANCELLED:
             self._note_failure(request, request.failure or "failed")
-        self._ended(request)
 
     def _note_failure(self, request: Request, reason: str) -> None:
         if request.url in self.requested:
             self.failed.setdefault(request.url, reason)
 
     def _ended(self, request: Request) -> None:
+        if (response := request.existing_response) and response.status >= HTTPStatus.BAD_REQUEST:
+            self._note_failure(request, str(response.status))
         if request in self._open:
             self.events += 1
             self._keep(self._open - {request})

@@ -194,9 +194,13 @@ export function createDriver(host) {
     },
 
     async unmount() {
+      const { replaceState } = history;
       const gone = next("storyMissing");
+      // Nothing reads this address, and each change of address is a round trip through the browser.
+      history.replaceState = () => {};
       select(NO_STORY);
       await gone;
+      history.replaceState = replaceState;
     },
 
     owns: (element) => /^(addon-|storybook-|scripts-root$)/.test(element.id),
