@@ -52,7 +52,7 @@ def main(repeats: Repeats = 21) -> None:
 
 def _race(before: Path, after: Path, repeats: int) -> dict[str, object]:
     def verdict() -> int:
-        return compare(*(png.decode(png.read(path), path.name) for path in (before, after))).diff_pixels
+        return compare(*png.decode_pair(png.read(before), png.read(after))).diff_pixels
 
     script = npm.SCRIPTS / "comparing.js"
     peers = json.loads(

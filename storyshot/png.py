@@ -7,6 +7,7 @@ import io
 import struct
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -101,6 +102,14 @@ def decode(data: bytes, name: str = "The image") -> Pixels:
             return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
     except (OSError, SyntaxError, ValueError, struct.error) as error:
         raise _damaged(name, f"cannot be decoded ({error})") from error
+
+
+def decode_pair(before: bytes, after: bytes, name: str = "The image") -> tuple[Pixels, Pixels]:
+    """Both at once, since the decoder releases the GIL. `name` is that of `before`."""
+    with ThreadPoolExecutor(1) as thread:
+        first = thread.submit(decode, before, name)
+        second = decode(after)
+        return first.result(), second
 
 
 def encode(pixels: Pixels) -> bytes:

@@ -10,6 +10,7 @@ import typer
 from benchmarks.harness import peer_runs, storyshot_runs
 from benchmarks.harness.catalog import KINDS, Catalog
 from benchmarks.harness.job import Job, Sample
+from storyshot.runner.shooting import default_workers
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Tool:
 
 
 TOOLS = {
-    "storyshot": Tool(storyshot_runs.storyshot, storyshot_runs.VERIFYING),
+    "storyshot": Tool(storyshot_runs.storyshot, storyshot_runs.VERIFYING, workers=default_workers()),
     "storycap": Tool(peer_runs.storycap, peer_runs.STORYCAP, workers=2, kinds=["storybook"]),
     "playwright": Tool(peer_runs.playwright, peer_runs.PLAYWRIGHT_VERIFYING),
     "lost-pixel": Tool(peer_runs.lost_pixel, peer_runs.LOST_PIXEL),

@@ -4,8 +4,8 @@ import asyncio
 import os
 import platform
 import shutil
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Sequence
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -168,7 +168,7 @@ class Browsers:
             capture_format=CAPTURE_FORMAT,
         )
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         for probe in self._renderers.values():
             probe.cancel()
         await asyncio.gather(*self._renderers.values(), return_exceptions=True)
@@ -177,17 +177,10 @@ class Browsers:
                 await browser.close()
 
 
-@asynccontextmanager
-async def open_browsers(choice: BrowserChoice, network: NetworkPolicy) -> AsyncIterator[Browsers]:
-    async with async_playwright() as playwright:
-        browsers = Browsers(playwright, choice, network)
-        try:
-            yield browsers
-        finally:
-            await browsers.close()
-
-
 async def probe_renderer(config: Config) -> Renderer:
     network = NetworkPolicy(Site(f"{FIXED_ORIGIN}/"), config.network, offline=True)
-    async with open_browsers(BrowserChoice.of(config), network) as browsers:
+    async with (
+        async_playwright() as playwright,
+        aclosing(Browsers(playwright, BrowserChoice.of(config), network)) as browsers,
+    ):
         return await browsers.renderer("chromium")

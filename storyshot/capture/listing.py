@@ -2,16 +2,18 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import aclosing
 from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import async_playwright
 
-from storyshot.capture.browsers import BrowserChoice, open_browsers
+from storyshot.capture.browsers import BrowserChoice, Browsers
 from storyshot.capture.network import NetworkPolicy
 from storyshot.capture.tab import Tab
 from storyshot.capture.take import StoryError
 from storyshot.config import Config, Mode
-from storyshot.hosting.site import open_site
+from storyshot.hosting.serving import open_site
 from storyshot.hosting.source import Source
 from storyshot_discovery import Catalog, DiscoveryError, Index, make_index
 
@@ -22,12 +24,11 @@ _POLL = 0.5
 async def _list(
     config: Config, source: Source, catalog: Catalog, page: str, servers: Sequence[str]
 ) -> dict[str, Any]:
-    mode = Mode.model_validate({})
+    mode, choice = Mode.model_validate({}), BrowserChoice.of(config, servers=servers)
     async with (
         open_site(source, "/") as site,
-        open_browsers(
-            BrowserChoice.of(config, servers=servers), NetworkPolicy(site, config.network, offline=True)
-        ) as browsers,
+        async_playwright() as playwright,
+        aclosing(Browsers(playwright, choice, NetworkPolicy(site, config.network, offline=True))) as browsers,
         asyncio.timeout(_PATIENCE),
     ):
         tab = await Tab.open(browsers, 0, mode, catalog.driver)

@@ -127,6 +127,9 @@ class Tab:
         answer = json.loads(await (frame or self.page).evaluate(f"__storyshot({message})"))
         # Another origin's frame has storage that only a new context clears.
         self._holds_lasting_storage |= answer.get("needsNewContext", False) or frame is not None
+        if scripts := answer.get("sharedWorkerScripts"):
+            self.traffic.stop_awaiting(scripts)
+            self.retire()
         if "failure" in answer:
             raise StoryError(answer["failure"])
         return answer.get("value")

@@ -47,6 +47,9 @@ class Traffic:
     async def quiet(self) -> None:
         await self._quiet.wait()
 
+    def stop_awaiting(self, urls: list[str]) -> None:
+        self._keep({request for request in self._open if request.url not in urls})
+
     def _started(self, request: Request) -> None:
         self._seen.add(request.url)
         if not request.url.startswith("http"):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from storyshot.cli.options import AllowCiWriteOption, BaselinesOption, ConfigOption
+from storyshot.cli.options import AllowCiWriteOption, BaselinesOption, ConfigOption, NewRendererOption
 from storyshot.errors import StoryshotError
 
 
@@ -26,9 +26,7 @@ def accept(
         Path | None, typer.Option("--decisions", metavar="FILE", help="A file saved from report.html.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change; write nothing.")] = False,
-    new_renderer: Annotated[
-        bool, typer.Option("--new-renderer", help="Accept shots from another renderer than the baselines'.")
-    ] = False,
+    new_renderer: NewRendererOption = False,
     allow_ci_write: AllowCiWriteOption = False,
     config_file: ConfigOption = None,
     baselines: BaselinesOption = None,

@@ -20,6 +20,9 @@ BaselinesOption = Annotated[
 OutOption = Annotated[
     Path | None, typer.Option("--out", metavar="DIR", help="The results folder. [default: storyshot-results]")
 ]
+NewRendererOption = Annotated[
+    bool, typer.Option("--new-renderer", help="Accept shots from another renderer than the baselines'.")
+]
 AllowCiWriteOption = Annotated[
     bool,
     typer.Option("--allow-ci-write", help="Write baselines although this is CI. Never in a merge queue."),

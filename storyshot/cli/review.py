@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from storyshot.cli.options import AllowCiWriteOption, BaselinesOption, ConfigOption
+from storyshot.cli.options import AllowCiWriteOption, BaselinesOption, ConfigOption, NewRendererOption
 
 
 def review(
@@ -20,9 +20,7 @@ def review(
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="The port on loopback; 0 takes a free one.")
     ] = 0,
-    new_renderer: Annotated[
-        bool, typer.Option("--new-renderer", help="Accept shots from another renderer than the baselines'.")
-    ] = False,
+    new_renderer: NewRendererOption = False,
     allow_ci_write: AllowCiWriteOption = False,
     config_file: ConfigOption = None,
     baselines: BaselinesOption = None,

@@ -1,12 +1,11 @@
 """`storyshot run`."""
 
 import re
-import shlex
 from typing import Annotated
 
 import typer
 
-from storyshot.cli.options import BaselinesOption, CatalogArgument, ConfigOption, OutOption
+from storyshot.cli.options import BaselinesOption, CatalogArgument, ConfigOption, OutOption, project_options
 
 
 def _parse_shard(text: str | None) -> tuple[int, int] | None:
@@ -71,10 +70,5 @@ def run(
         results = storyshot.run(config, options, progress)
     if explain:
         terminal.print_capture_reasons(results)
-    given = {"--config": config_file, "--baselines": baselines}
-    terminal.print_results(
-        results,
-        config.out,
-        "".join(f" {name} {shlex.quote(str(path))}" for name, path in given.items() if path),
-    )
+    terminal.print_results(results, config.out, project_options(config_file, baselines))
     raise typer.Exit(results.exit_code)

@@ -65,14 +65,14 @@ def _recorded_boxes(today: Masks, recorded: Masks) -> list[Box]:
 def between_takes(first: Take, second: Take, tolerance: Tolerance) -> Mismatch | None:
     if first.digest == second.digest:
         return None
-    before, after = png.decode(first.image), png.decode(second.image)
+    before, after = png.decode_pair(first.image, second.image)
     difference = _exceeds(before, after, tolerance, _todays_boxes(first.masks, second.masks))
     return Mismatch(before, after, difference) if difference else None
 
 
 def against_baseline(baseline: Baseline, name: str, take: Take, tolerance: Tolerance) -> Mismatch | None:
     """A shot must pass under today's rules and under its baseline's, so that loosening them hides nothing."""
-    before, after = png.decode(baseline.image, name), png.decode(take.image)
+    before, after = png.decode_pair(baseline.image, take.image, name)
     recorded = baseline.description
     masks = recorded.masks if recorded else {}
     if difference := _exceeds(before, after, tolerance, _todays_boxes(take.masks, masks)):

@@ -73,6 +73,7 @@ def accept_decisions(
     outcome = accept(
         keys, results, folder, store, new_renderer=new_renderer, dry_run=dry_run, reviewer=decisions.reviewer
     )
+    outcome.notes = {one.key: one.note for one in decisions.decisions if one.note and one.verdict != "reject"}
     outcome.refused += left
     return outcome
 

@@ -36,6 +36,8 @@ class Outcome(Record):
     done: list[str] = []
     """Keys that were accepted before."""
     refused: list[Refusal] = []
+    notes: dict[str, str] = {}
+    """What the reviewer wrote about shots that they did not reject, by key."""
     dry_run: bool = False
     next_steps: list[str] = []
     """What the store asks for besides a commit."""
@@ -49,7 +51,14 @@ class Outcome(Record):
 
     def summary_lines(self, baselines: Path) -> list[str]:
         """What was left and why, the counts, and last what to commit."""
-        return [*self._refusal_lines(), self._counts(), *self.next_steps, *self._commit_lines(baselines)]
+        notes = [f"Note on {one_line(key)}: {one_line(note)}" for key, note in self.notes.items()]
+        return [
+            *notes,
+            *self._refusal_lines(),
+            self._counts(),
+            *self.next_steps,
+            *self._commit_lines(baselines),
+        ]
 
     def _refusal_lines(self) -> list[str]:
         keys_by_reason = defaultdict(list)

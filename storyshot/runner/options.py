@@ -33,6 +33,8 @@ class RunOptions:
         reason = "--verify-only" if self.verify_only else environment.verify_only_sign()
         if not reason:
             return self
+        if self.record_har:
+            raise StoryshotError(f"A verify-only run ({reason}) records nothing. Remove --record-har.")
         if self.stories or self.modes:
             raise StoryshotError(
                 f"A verify-only run ({reason}) shoots everything. Remove --story and --mode."

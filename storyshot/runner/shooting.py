@@ -3,14 +3,15 @@
 import asyncio
 import math
 import os
-from contextlib import suppress
+from contextlib import aclosing, suppress
+from importlib import import_module
 from pathlib import Path
 
 import psutil
+from playwright.async_api import async_playwright
 
-from storyshot.capture.browsers import BrowserChoice, Browsers, open_browsers
+from storyshot.capture.browsers import BrowserChoice, Browsers
 from storyshot.config import Engine
-from storyshot.hosting.site import open_site
 from storyshot.results import Renderer
 from storyshot.reuse.requests import Requests
 from storyshot.reuse.reuser import Reuser
@@ -39,9 +40,12 @@ async def _shoot(job: Job, backlog: Backlog, base: str) -> Renderer:
     config, options, reuser = job.config, job.options, job.reuser
     choice = BrowserChoice.of(config, headed=options.headed, servers=options.connect)
     workers = config.workers or default_workers() * max(1, len(options.connect))
+    # The web server's library loads while Playwright's driver starts; each takes a good part of a second.
+    serving = asyncio.create_task(asyncio.to_thread(import_module, "storyshot.hosting.serving"))
     async with (
-        open_site(job.source, base) as site,
-        open_browsers(choice, network_policy(job, site)) as browsers,
+        async_playwright() as playwright,
+        (await serving).open_site(job.source, base) as site,
+        aclosing(Browsers(playwright, choice, network_policy(job, site))) as browsers,
     ):
         if reuser:
             # The hosts of `pages` stay within reach offline.

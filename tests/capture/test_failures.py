@@ -8,7 +8,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.support.catalogs import subset
+from tests.support.catalogs import plant, subset
 from tests.support.projects import Project
 from tests.support.server import serve
 
@@ -68,6 +68,13 @@ def test_a_run_survives_the_death_of_a_renderer_or_the_browser(tmp_path, victim)
         run = Project(tmp_path, catalog=server.url).run("--workers", "1")
     assert killed
     assert run.keys_with("new") == set(stories)
+
+
+def test_a_shared_worker_does_not_hold_the_shot_up(tmp_path):
+    catalog = subset("storybook-11", ["contract--static"], tmp_path / "catalog")
+    (catalog / "shared.js").write_text("onconnect = () => {};")
+    plant(catalog, 'window.worker = new SharedWorker("shared.js")')
+    assert Project(tmp_path, catalog=catalog).run().keys_with("new") == {"contract--static"}
 
 
 def test_a_font_that_loaded_for_the_baseline_and_now_fails_is_an_error(tmp_path):

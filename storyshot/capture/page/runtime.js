@@ -19,6 +19,7 @@ import {
 import { hideFromAria, redact, watchRedacted } from "./redaction.js";
 import { needsNewContext, snapshot, startClean } from "./residue.js";
 import { isAnimating, nudge, outlastAnimation, settleSlice, startSettling } from "./settling.js";
+import { sharedWorkerScripts } from "./stabilisers/background-work.js";
 import { stabilisers } from "./stabilisers/index.js";
 import { installTaskCounter } from "./tasks.js";
 
@@ -161,7 +162,12 @@ export function install(createDriver, settings) {
     const value = await unlessFailed((async () => calls[name](argument))()).catch((error) =>
       fail("The take failed", error),
     );
-    const answer = { value, failure: progress.failure, needsNewContext: needsNewContext() };
+    const answer = {
+      value,
+      failure: progress.failure,
+      needsNewContext: needsNewContext(),
+      sharedWorkerScripts,
+    };
     return stringify(answer, (_, item) => (typeof item === "function" ? "[function]" : item));
   }
   Object.defineProperty(window, "__storyshot", { value: call });

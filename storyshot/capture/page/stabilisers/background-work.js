@@ -6,6 +6,9 @@ const WORKER_PATIENCE = 1000;
 /** @type {Set<{what: string}>} */
 const open = new Set();
 
+/** The browser reports that these requests start, but never that they end. @type {string[]} */
+export const sharedWorkerScripts = [];
+
 /** @param {string} what @param {Promise<unknown>} ended */
 function track(what, ended) {
   const work = { what };
@@ -24,6 +27,12 @@ export const backgroundWork = {
   name: "background work",
 
   install() {
+    window.SharedWorker &&= new Proxy(SharedWorker, {
+      construct(target, args, newTarget) {
+        sharedWorkerScripts.push(new URL(args[0], document.baseURI).href);
+        return Reflect.construct(target, args, newTarget);
+      },
+    });
     /** @type {[unknown, string[]][]} */
     const promised = [
       [window, ["createImageBitmap"]],
