@@ -6,7 +6,7 @@ import platform
 import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -33,6 +33,9 @@ def main(
     ] = "",
     tune_stories: Annotated[int, typer.Option(min=1, help="The size of the sample to tune on.")] = 30,
     brief: Annotated[bool, typer.Option("--brief", help="Stop storyshot after its verifying run.")] = False,
+    kept: Annotated[
+        Path | None, typer.Option(help="Skip the first run: use the baselines of `steadiness --keep`.")
+    ] = None,
     browser: Browser = DEFAULT_BROWSER,
     json_file: Annotated[Path | None, typer.Option("--json", help="Write every sample here.")] = None,
 ) -> None:
@@ -51,6 +54,8 @@ def main(
     for whole in catalogs:
         with TemporaryDirectory(prefix="storyshot-benchmark-") as scratch:
             catalog = sample(whole, Path(scratch, "run", whole.folder.name), stories, exclude or ())
+            if kept:
+                catalog = replace(catalog, baselines=kept / whole.folder.name / "baselines")
             counts = {
                 name: fixed.get(name, TOOLS[name].workers)
                 for name in names

@@ -30,6 +30,8 @@ class Catalog:
     folder: Path
     kind: str
     stories: list[Story]
+    baselines: Path | None = None
+    """Baselines of the whole catalog, if they were recorded before."""
 
     @property
     def base(self) -> str:

@@ -1,6 +1,7 @@
 """Run storyshot through its command line, as a user would."""
 
 import json
+import shutil
 import sysconfig
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -17,7 +18,10 @@ _FINISHED = (0, 1)
 
 
 def storyshot(job: Job) -> Iterator[Sample]:
-    yield record(job)
+    if job.catalog.baselines:
+        shutil.copytree(job.catalog.baselines, job.folder / "baselines")
+    else:
+        yield record(job)
     one_mode = run(job, VERIFYING, "--no-cache")
     yield one_mode
     yield run(job, "storyshot, verify-only", "--verify-only")
@@ -60,7 +64,8 @@ def run(job: Job, row: str, *options: str) -> Sample:
     )
     if not results.exists():
         raise job.failure("wrote no results")
-    shots = [shot for shot in json.loads(results.read_bytes())["shots"] if shot["status"] != "skipped"]
+    entries = json.loads(results.read_bytes())["shots"]
+    shots = [shot for shot in entries if shot["status"] not in ("skipped", "removed")]
     outcomes = Counter("reused" if shot["reused"] else shot["status"] for shot in shots)
     note = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items() if outcome != "passed")
     return Sample(row, job.workers, len(shots), usage, note)

@@ -131,7 +131,7 @@ export function createDriver(host) {
     async open(mode) {
       // Storybook's own screens would cost a paint and a web font in every document.
       const sheet = new CSSStyleSheet();
-      sheet.replaceSync(".sb-wrapper { display: none !important }");
+      sheet.replaceSync("body > .sb-wrapper { display: none !important }");
       document.adoptedStyleSheets.push(sheet);
       await host.until("Storybook to start", () => phase !== "starting");
       document.body.classList.add("isChromatic");
