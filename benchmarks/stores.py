@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -19,9 +20,12 @@ from benchmarks.harness.options import DEFAULT_BROWSER, Browser, Exclude, Repeat
 from benchmarks.harness.storyshot_runs import STORYSHOT, configure_modes, record, run
 from benchmarks.harness.tables import markdown, ratio
 from benchmarks.harness.tools import TOOLS
-from storyshot.baselines import BaselineStore, open_store
+from storyshot.baselines import BaselineStore, FileStore, open_store
 from storyshot.config import load_config
+from storyshot.keys import shot_key
+from storyshot.reuse.records import Memory, update_memory
 
+_CACHE = ".storyshot-cache"
 _CHANGED_SHOTS = 100
 
 
@@ -34,7 +38,7 @@ def main(
     repeats: Repeats = 3,
     browser: Browser = DEFAULT_BROWSER,
 ) -> None:
-    """Record a catalog under as many modes as it takes, and keep the baselines in each store."""
+    """Record a catalog, repeat it under as many modes as it takes, and keep the baselines in each store."""
     with TemporaryDirectory(prefix="storyshot-benchmark-") as scratch:
         catalog = sample(read_catalog(folder), Path(scratch, "catalog"), stories, exclude or ())
         files = Job(catalog, Path(browser), workers, Path(scratch, "files"))
@@ -59,12 +63,13 @@ def main(
 
 def _record_both(files: Job, git: Job, modes: int) -> None:
     files.folder.mkdir()
-    # A width for each mode, or git would keep every copy of a story's image as one object.
-    configure_modes(files, {f"w{width}": {"viewport": f"{width}x720"} for width in range(800, 800 + modes)})
+    configure_modes(files, {"m0": {}})
     recorded = record(files)
     if not (files.folder / "baselines").is_dir():
         raise files.failure(f"accepted no shot ({recorded.note})")
-    shutil.copytree(files.folder / "baselines", git.folder / "baselines")
+    _repeat_mode(files, [f"m{number}" for number in range(modes)])
+    for name in ("baselines", _CACHE):
+        shutil.copytree(files.folder / name, git.folder / name)
     config = json.loads((files.folder / "storyshot.yaml").read_bytes()) | {"images": "git"}
     (git.folder / "storyshot.yaml").write_text(json.dumps(config), encoding="utf-8")
     for job in (files, git):
@@ -75,6 +80,29 @@ def _record_both(files: Job, git: Job, modes: int) -> None:
         _git(job.folder, "remote", "add", "origin", remote.as_uri())
     for command in (["migrate", "--to", "git"], ["push"]):
         git.run(STORYSHOT, "baselines", *command, "--baselines", "baselines", "--allow-ci-write")
+
+
+def _repeat_mode(job: Job, modes: list[str]) -> None:
+    """Copy the first mode's baselines and cached passes to the others, which would take an hour to shoot."""
+    store = FileStore(job.folder / "baselines", allow_ci_write=True)
+
+    def repeat(memory: Memory) -> None:
+        for outcome in list(memory.outcomes.values()):
+            baseline = store.read(shot_key(modes[0], outcome.story))
+            if not (baseline and baseline.description and outcome.repeatable):
+                continue
+            for mode in modes[1:]:
+                key = shot_key(mode, outcome.story)
+                # Its own key makes each copy a file of its own to git.
+                image = baseline.description.model_copy(update={"key": key}).attach(baseline.image)
+                store.write({key: image})
+                shot = outcome.repeatable.model_copy(update={"key": key, "mode": mode})
+                memory.outcomes[key] = outcome.model_copy(
+                    update={"repeatable": shot, "baseline": sha256(image).hexdigest()}
+                )
+
+    update_memory(job.folder / _CACHE, repeat)
+    configure_modes(job, {mode: {} for mode in modes})
 
 
 def _share(job: Job) -> dict[str, float]:

@@ -1,7 +1,10 @@
 """How Chromium is started."""
 
 import shutil
+import sys
 from pathlib import Path
+
+from playwright.async_api import CDPSession
 
 _ENOUGH_SHARED_MEMORY = 4 * 2**30
 
@@ -57,6 +60,22 @@ _FRUGAL = [
 ]
 
 ARGUMENTS = [*_STEADY, *_FRUGAL]
+
+# A shot beyond the viewport puts the headless shell's generic fonts back to these, over the ones that
+# Playwright sets. Starting from them keeps a tall story from restyling itself and the stories after it.
+_SHELL_FONTS = {
+    "standard": "Times New Roman",
+    "serif": "Times New Roman",
+    "sansSerif": "Arial",
+    "fixed": "Menlo" if sys.platform == "darwin" else "Courier New",
+    "cursive": "Script",
+    "fantasy": "Impact",
+}
+
+
+async def pin_fonts(session: CDPSession) -> None:
+    if (await session.send("Browser.getVersion"))["product"].startswith("HeadlessChrome"):
+        await session.send("Page.setFontFamilies", {"fontFamilies": _SHELL_FONTS})
 
 
 def unwanted_defaults() -> list[str]:

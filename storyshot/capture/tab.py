@@ -11,7 +11,7 @@ from playwright.async_api import BrowserContext, CDPSession, Frame, Page
 from playwright.async_api import Error as PlaywrightError
 
 from storyshot.bundle import bundle
-from storyshot.capture import emulation, far_frames
+from storyshot.capture import chromium, emulation, far_frames
 from storyshot.capture.browsers import Browsers, first_line
 from storyshot.capture.take import StoryError
 from storyshot.capture.traffic import Traffic
@@ -64,7 +64,10 @@ class Tab:
             if "timezone" not in error.message.lower():
                 raise
             raise StoryshotError(f"{first_line(error)}. Give an IANA name, such as Africa/Cairo.") from error
-        tab = cls(browsers, context, page, await context.new_cdp_session(page) if is_local_chromium else None)
+        cdp = await context.new_cdp_session(page) if is_local_chromium else None
+        if cdp:
+            await chromium.pin_fonts(cdp)
+        tab = cls(browsers, context, page, cdp)
         await tab.use_driver(driver)
         await tab.park_pointer()
         return tab

@@ -50,7 +50,8 @@ class Inputs:
         }
 
     def _options(self, shot: PlannedShot) -> str:
-        text = _text([getattr(shot, field.name) for field in fields(shot) if field.name != "story"])
+        # The entry's key names the story and the mode.
+        text = _text([getattr(shot, one.name) for one in fields(shot) if one.name not in ("story", "mode")])
         text += self._step_lists if shot.settings.steps else ""
         return text + (self._today.isoformat() if '"expires": "' in text else "")
 

@@ -52,3 +52,17 @@ def test_isolation_sees_through_module_state(project, planted):
 
 def test_a_late_error_is_not_blamed_on_the_next_story(planted):
     assert {"faults-lateerror--after-timer", "faults-lateerror--after-click"} <= planted.keys_with("passed")
+
+
+def test_a_tall_shot_leaves_the_generic_fonts_as_they_were(tmp_path):
+    stories = ["faults-tall--px-9000", "faults-tall--px-17000", "contract--static"]
+    catalog = subset("storybook-11", stories, tmp_path / "catalog")
+    families = "serif sans-serif monospace cursive fantasy system-ui"
+    plant(
+        catalog,
+        f"""addEventListener("DOMContentLoaded", () => document.body.insertAdjacentHTML("beforeend",
+          "{families}".split(" ").map((f) => `<p style="font-family: ${{f}}">Sphinx 019</p>`).join("")))""",
+    )
+    project = Project(tmp_path, catalog=catalog)
+    alone, after_tall = project.run("--story", "contract--static"), project.run("--workers", "1")
+    assert (alone.pixels("contract--static") == after_tall.pixels("contract--static")).all()
