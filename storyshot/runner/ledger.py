@@ -108,9 +108,11 @@ class Ledger:
                 f"Same pixels, but other violations or another ARIA tree than the baseline records: "
                 f"{some(outdated)}. `storyshot review` shows them, and accepting records them."
             )
+        repeats: set[str] = set()
         for (first, ours), (second, theirs) in combinations(sorted(self._digests.items()), 2):
-            shared = ours.keys() & theirs.keys()
+            shared = set() if {first, second} & repeats else ours.keys() & theirs.keys()
             if shared and all(ours[story] == theirs[story] for story in shared):
+                repeats.add(second)
                 warnings.append(
                     f"The modes {first} and {second} look the same on every story "
                     f"({len(shared):,} compared). Check that the catalog reacts to their settings."
