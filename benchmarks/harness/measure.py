@@ -33,7 +33,7 @@ class Usage:
 def measure(command: Sequence[str | Path], *, cwd: Path, env: Mapping[str, str], log: Path) -> Usage:
     """Run `command` with `env` added to the environment. Nothing it started is left running."""
     # In a process of its own, every descendant is the command's: safe to count, and safe to kill.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as supervisor:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as supervisor:
         return supervisor.submit(_supervise, command, cwd, {**os.environ, **env}, log).result()
 
 
