@@ -23,6 +23,9 @@ let usedLastingStorage = false;
 const attributesOf = (element) =>
   Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value]));
 
+/** @param {Element} element */
+const rulesOf = (element) => (element.localName === "style" ? element.textContent : "");
+
 /** @param {Storage} storage @param {Record<string, string>} items */
 function fill(storage, items) {
   storage.clear();
@@ -59,9 +62,7 @@ export function snapshot(isCatalogs) {
     ].filter((child) => !isCatalogs(child));
   const before = {
     attributes: tops.map(attributesOf),
-    children: new Map(
-      children().map((child) => [child, child.localName === "style" ? child.textContent : ""]),
-    ),
+    children: new Map(children().map((child) => [child, rulesOf(child)])),
     sheets: document.adoptedStyleSheets.length,
     cookie: document.cookie,
     local: { ...localStorage },
@@ -94,9 +95,7 @@ export function snapshot(isCatalogs) {
     if (document.cookie !== before.cookie || usedLastingStorage !== before.lastingStorage) return "storage";
     if (document.adoptedStyleSheets.length !== before.sheets) return "a style sheet";
     const now = children();
-    const stray = now.find(
-      (child) => before.children.get(child) !== (child.localName === "style" ? child.textContent : ""),
-    );
+    const stray = now.find((child) => before.children.get(child) !== rulesOf(child));
     if (stray) return label(stray);
     if (now.length !== before.children.size) return "a removed element";
     restore();
